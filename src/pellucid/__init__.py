@@ -1,0 +1,1 @@
+"""Machine learning you can see through."""

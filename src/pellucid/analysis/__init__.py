@@ -1,0 +1,1 @@
+"""Whole jobs as plain results, and fitted models. Knows nothing of display."""

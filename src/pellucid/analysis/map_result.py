@@ -1,0 +1,151 @@
+"""What mapping a table found, as plain records."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pellucid.data.table import Kind, Table
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Score:
+    metric: Literal["auc", "accuracy", "r2"]
+    estimate: Estimate
+    chance: float
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    classes: tuple[str, ...]  # sorted; empty for a number
+    positive: int | None  # the event's place in `classes`, when there are two
+    values: np.ndarray  # per row: the class's place, or the number; NaN where the row has no outcome
+
+
+@dataclass(frozen=True)
+class ColumnUse:
+    name: str
+    kind: Kind
+    used: bool
+    reason: str | None  # why it was left out
+    importance: float  # its share of the out-of-bag skill, 0 to 1
+    shapes_map: bool
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    op: Literal["<=", ">", "in"]
+    value: float | str | list[str]  # a date is its ISO text
+    missing: bool  # whether an empty cell matches
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Every figure here comes from the conditions exactly as printed."""
+
+    text: str
+    conditions: tuple[Condition, ...]
+    matched: int
+    precision: float
+    recall: float
+    outcome: Estimate  # among the rows that match
+    fits: bool  # false when no simple rule describes the group; `text` then says so
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    id: int
+    parent: int | None  # the coarser subgroup that holds it
+    size: int
+    outcome_class: str | None  # the event, or the commonest of many classes; None for a number
+    outcome: Estimate  # that class's share, or the mean
+    stability: float  # mean overlap (Jaccard) with its best match in resampled rows
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """Nested subgroups. Everything is empty, and every row -1, when there are none."""
+
+    subgroups: dict[int, Subgroup]
+    levels: tuple[tuple[int, ...], ...]  # the ids at each level, coarsest first
+    default: int  # place in `levels`; that level's ids are 1, 2, ...
+    finest: np.ndarray  # per row: its id at the last level, or -1
+    gradient_columns: tuple[str, ...]  # default groups are cuts along these, with no gap between them
+
+    def labels(self, level: int | None = None) -> np.ndarray:
+        """Each row's id at a level (the default one unless given), or -1."""
+        return self.lift(self.finest, level)
+
+    def lift(self, finest: np.ndarray, level: int | None = None) -> np.ndarray:
+        lookup = np.full(max(self.subgroups, default=0) + 2, -1)
+        if self.levels:
+            wanted = self.levels[self.default if level is None else level]
+            for leaf in self.levels[-1]:
+                node: int | None = leaf
+                while node is not None and node not in wanted:
+                    node = self.subgroups[node].parent
+                lookup[leaf] = node
+        return lookup[finest]
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The evidence behind some rows' predictions, heaviest first.
+
+    `baseline + pushes.sum(1) + other_pushes` is the prediction: the event's risk for two classes, the
+    predicted class's probability for more, the value for a number.
+    """
+
+    neighbours: np.ndarray  # (rows, k) table rows; -1 pads
+    weights: np.ndarray  # (rows, k); all training rows together weigh 1
+    baseline: np.ndarray  # (rows,)
+    push_columns: np.ndarray  # (rows, j) places in `MapResult.columns`; -1 pads
+    pushes: np.ndarray  # (rows, j)
+    other_pushes: np.ndarray  # (rows,)
+
+
+@dataclass(frozen=True)
+class ForestTrial:
+    """One side of the comparison of extra trees with a random forest."""
+
+    name: str
+    trees: int
+    score: Score
+    seconds: float
+    position: np.ndarray  # (rows, 2)
+    labels: np.ndarray  # per row: its subgroup, or -1
+
+
+@dataclass(frozen=True)
+class MapResult:
+    """Every per-row array has one entry for each row of `table`, in its order."""
+
+    table: Table
+    outcome: Outcome
+    columns: tuple[ColumnUse, ...]  # every column of the table, in file order
+    id_columns: tuple[str, ...]  # left-out columns that the user asked to see in the report
+    signal: bool
+    score: Score
+    prediction: np.ndarray  # out of bag: (rows, classes) probabilities, or (rows, 1) values
+    threshold: float | None  # the risk from which a row is called an event, when there are two classes
+    position: np.ndarray  # (rows, 2)
+    optimistic: bool  # the picture was drawn from in-sample leaves, and must say so
+    hierarchy: Hierarchy
+    unusual: dict[int, str]  # row -> why it is unlike the rest
+    cases: Callable[[np.ndarray, int, int], Cases]  # (table rows, k neighbours, j columns)
+    warnings: tuple[str, ...]  # to be read before the findings are believed
+    notes: tuple[str, ...]
+    methods: str
+    trials: tuple[ForestTrial, ...] = ()

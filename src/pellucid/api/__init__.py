@@ -1,0 +1,1 @@
+"""What Python users call: estimators, and results that show themselves."""

@@ -1,0 +1,1 @@
+"""Files to typed tables, and tables to arrays. Knows nothing of models."""

@@ -1,0 +1,1 @@
+"""Results to scenes. Knows nothing of who shows them."""

@@ -1,0 +1,13 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of public reference data, which is not part of the project."""
+    folder = os.environ.get("PELLUCID_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set PELLUCID_TEST_DATA to the folder of reference data")
+    return Path(folder)
