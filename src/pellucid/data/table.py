@@ -1,11 +1,27 @@
 """A table as read: its cells untouched, and the same cells typed."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
+from pellucid.data.names import find_name
+from pellucid.data.options import DEFAULTS, ReadOptions
+
 Kind = Literal["number", "category", "date", "text", "id", "empty"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that was decided about a column's spelling. With it, any one cell can be read alone."""
+
+    missing: tuple[str, ...] = ()
+    decimal: str = "."  # settles cells such as 1,234
+    date_order: str | None = None  # "dmy", "mdy" or "ymd": settles cells such as 04/05/23
+    date_format: str | None = None
 
 
 @dataclass(frozen=True)
@@ -13,6 +29,7 @@ class Column:
     name: str
     kind: Kind
     reason: str | None = None  # why an id, text or empty column was taken for one
+    reading: Reading = Reading()
 
 
 @dataclass(frozen=True)
@@ -24,3 +41,21 @@ class Table:
     notes: tuple[str, ...] = ()  # everything that reading inferred or changed
     sha256: str | None = None
     target: str | None = None  # a built-in table knows its own
+    options: ReadOptions = DEFAULTS
+    lines: np.ndarray | None = field(default=None, repr=False, compare=False)  # where each row starts
+
+    def column(self, name: str) -> Column:
+        """The column of that name. Case and surrounding space are forgiven where only one fits."""
+        return self._by_name[find_name(name, self._by_name, self.name)]
+
+    def place(self, row: int) -> str:
+        """Where the user finds a row: "line 7" in a text file, else "row 6"."""
+        return place(self.lines, row)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+
+def place(lines: Sequence[int] | np.ndarray | None, row: int) -> str:
+    return f"row {row + 1}" if lines is None else f"line {lines[row]}"

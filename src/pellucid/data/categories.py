@@ -1,0 +1,83 @@
+"""Cells to categories."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+
+import numpy as np
+import polars as pl
+
+# Only in such words is case known to mean nothing: Aa and AA are different genotypes.
+_ANSWERS = frozenset(
+    "yes no y n true false t f m male female positive negative pos neg present absent "
+    "ja nein oui non si sí sim não wahr falsch vrai faux".split()
+)
+_SHORT_COLUMN = 2000  # below this, Python counts faster than a call into polars returns
+
+
+def tally(cells: pl.Series) -> dict[str, int]:
+    """How often each spelling occurs, in order of first appearance."""
+    if len(cells) < _SHORT_COLUMN:
+        counts = dict(Counter(cells.to_list()))
+    else:
+        counts = dict(cells.alias("cell").to_frame().group_by("cell", maintain_order=True).len().iter_rows())
+    counts.pop(None, None)
+    return counts
+
+
+def commonest_first(counts: Mapping[str, int]) -> list[str]:
+    return sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
+
+
+def tidy(counts: Mapping[str, int], missing: Collection[str]) -> tuple[dict[str, str | None], dict[str, int]]:
+    """The spellings to change (trimmed, or None if missing), and the counts once that is done."""
+    changes: dict[str, str | None] = {}
+    levels: dict[str, int] = {}
+    for spelling, count in counts.items():
+        level = spelling.strip()
+        if not level or level in missing:
+            changes[spelling] = None
+            continue
+        if level != spelling:
+            changes[spelling] = level
+        levels[level] = levels.get(level, 0) + count
+    return changes, levels
+
+
+def case_variants(levels: Mapping[str, int]) -> dict[str, str]:
+    """Each spelling that differs only in case from a commoner one, and that one."""
+    if len({level.lower() for level in levels}) == len(levels):
+        return {}
+    usual: dict[str, str] = {}
+    for level in commonest_first(levels):
+        usual.setdefault(level.lower(), level)
+    return {level: usual[level.lower()] for level in levels if usual[level.lower()] != level}
+
+
+def is_answer(level: str, levels: Collection[str]) -> bool:
+    """Whether this is a word like yes or no. A single letter is one only among others like it."""
+    if len(level) == 1:
+        return all(other.lower() in _ANSWERS or len(other) > 1 for other in levels)
+    return level.lower() in _ANSWERS
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Any column as strings, with 7.0 spelled 7."""
+    if cells.dtype.is_float():
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype == pl.Boolean:
+        return cells.cast(pl.String).str.to_titlecase()
+    return cells if cells.dtype == pl.String else cells.cast(pl.String)
+
+
+def respell(cells: pl.Series, changes: Mapping[str, str | None]) -> pl.Series:
+    if len(cells) < _SHORT_COLUMN:
+        return pl.Series(cells.name, [changes.get(cell, cell) for cell in cells.to_list()], pl.String)
+    return cells.replace(list(changes), pl.Series(list(changes.values()), dtype=pl.String))
+
+
+def recode(cells: pl.Series, code_of: Callable[[str], float]) -> np.ndarray:
+    """A float for each cell, NaN for a null. Each spelling is looked up once."""
+    codes = {spelling: float(code_of(spelling)) for spelling in tally(cells)}
+    if len(cells) < _SHORT_COLUMN or not codes:
+        return np.array(list(map(codes.get, cells.to_list())), float)
+    return cells.replace_strict(codes, default=None, return_dtype=pl.Float64).to_numpy()

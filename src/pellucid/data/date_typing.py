@@ -1,0 +1,61 @@
+"""Judging a column that holds dates: whether day or month comes first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from pellucid.data.dates import ORDERS, looks_like_date, read_dates
+from pellucid.data.missing import is_usual_mark
+from pellucid.data.table import Reading
+
+
+@dataclass(frozen=True)
+class DateOrders:
+    """The orders of day, month and year that read the most cells of a column."""
+
+    fitting: tuple[str | None, ...]  # (None,) if the order does not matter; empty if the cells disagree
+    examples: tuple[str, ...] = ()  # cells that show the doubt
+
+
+def find_orders(counts: Mapping[str, int], date_format: str | None, forced: bool) -> DateOrders | None:
+    """None for a column that does not hold dates."""
+    some = [cell.strip() for cell in islice(counts, 30)]
+    if not (forced or date_format or 2 * sum(map(looks_like_date, some)) >= min(len(some), 4)):
+        return None
+    filled = {
+        cell: count for cell, count in counts.items() if cell.strip() and not is_usual_mark(cell.strip())
+    }
+    cells, weights = (
+        pl.Series(list(filled), dtype=pl.String),
+        pl.Series(list(filled.values()), dtype=pl.Int64),
+    )
+
+    def enough(moments: pl.Series) -> bool:
+        read, total = int(weights.filter(moments.is_not_null()).sum()), int(weights.sum())
+        return forced or (read > 0 and (read >= 0.9 * total or (moments.null_count() <= 2 < moments.count())))
+
+    plain = read_dates(cells, Reading(date_format=date_format))
+    if not plain.has_nulls() or (date_format and plain.count()):
+        return DateOrders((None,)) if enough(plain) else None
+    read = {order: read_dates(cells, Reading(date_order=order)) for order in ORDERS}
+    day_first, month_first = read["dmy"], read["mdy"]
+    either = day_first.fill_null(month_first)
+    if read["ymd"].count() > max(day_first.count(), month_first.count()) and not read["ymd"].has_nulls():
+        if all(cell.strip()[2:3] == "-" for cell in filled):
+            return DateOrders(("ymd",))
+    if not enough(either):
+        return None
+    if either.count() == plain.count():
+        return DateOrders((None,))
+    only_day = cells.filter(day_first.is_not_null() & month_first.is_null())
+    only_month = cells.filter(month_first.is_not_null() & day_first.is_null())
+    if len(only_day) and len(only_month):
+        return DateOrders((), (only_day[0], only_month[0]))
+    if len(only_day) or len(only_month):
+        return DateOrders(("dmy",) if len(only_day) else ("mdy",))
+    doubtful = cells.filter(day_first != month_first)
+    if not len(doubtful) or "." in doubtful[0][:3]:  # nobody writes month.day.year
+        return DateOrders(("dmy",))
+    return DateOrders(("dmy", "mdy"), (doubtful[0],))

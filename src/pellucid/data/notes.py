@@ -1,0 +1,47 @@
+"""Wording for what the reader inferred, kept short however wide the table is."""
+
+from collections.abc import Iterable
+
+_NOTES_PER_TOPIC = 12
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    items = list(items)
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def on_lines(lines: Iterable[int]) -> str:
+    lines = list(lines)
+    return ("line " if len(lines) == 1 else "lines ") + listed(lines)
+
+
+class ColumnNotes:
+    """Notes about columns. Columns with the same note share one sentence."""
+
+    def __init__(self) -> None:
+        self._topics: dict[str, dict[str, list[str]]] = {}
+
+    def add(self, column: str, text: str, topic: str | None = None) -> None:
+        """`topic` stands in for `text` once too many columns have a note on it."""
+        self._topics.setdefault(topic or text, {}).setdefault(text, []).append(column)
+
+    def sentences(self) -> list[str]:
+        sentences = []
+        for topic, notes in self._topics.items():
+            entries = list(notes.items())
+            if rest := [name for _, names in entries[_NOTES_PER_TOPIC:] for name in names]:
+                entries[_NOTES_PER_TOPIC:] = [(topic, rest)]
+            for text, names in entries:
+                subject = "Column" if len(names) == 1 else "Columns"
+                sentences.append(f"{subject} {listed(map(quoted, names))}: {text}.")
+        return sentences

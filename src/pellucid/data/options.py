@@ -1,0 +1,39 @@
+"""What a user can tell the reader. Whatever is left unset is inferred."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pellucid.errors import InputError
+
+KINDS = ("number", "category", "date", "text", "id")
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    encoding: str | None = None
+    delimiter: str | None = None  # one character, or tab, space, comma or semicolon
+    header: bool | None = None
+    decimal: str | None = None  # "." or ","
+    date_format: str | None = None  # as for strptime, such as %d/%m/%Y
+    missing: tuple[str, ...] = ()  # marks that mean "no value", beside the usual ones
+    kinds: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        marks = (self.missing,) if isinstance(self.missing, str) else self.missing
+        object.__setattr__(self, "missing", tuple(str(mark).strip() for mark in marks))
+        if self.delimiter is not None:
+            delimiter = _DELIMITER_NAMES.get(self.delimiter.lower(), self.delimiter)
+            if len(delimiter) != 1 or delimiter in '"\r\n':
+                raise InputError(f"--delimiter takes one character, or tab or space, not {delimiter!r}.")
+            object.__setattr__(self, "delimiter", delimiter)
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"--decimal takes '.' or ',', not {self.decimal!r}.")
+        if self.date_format is not None and "%" not in self.date_format:
+            raise InputError(f"--date-format takes a pattern such as %d/%m/%Y, not {self.date_format!r}.")
+        for column, kind in self.kinds.items():
+            if kind not in KINDS:
+                raise InputError(f"--kind {column}={kind}: the kind must be one of {', '.join(KINDS)}.")
+
+
+DEFAULTS = ReadOptions()

@@ -1,0 +1,276 @@
+"""The one column typer. Every source of tables hands it cells, and it looks at all of them."""
+
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+import polars as pl
+
+from pellucid.data import categories, identifiers, number_typing
+from pellucid.data import numbers as form
+from pellucid.data.date_typing import DateOrders, find_orders
+from pellucid.data.dates import ORDERS, has_short_year, read_dates
+from pellucid.data.missing import CERTAIN_MARKS, is_usual_mark
+from pellucid.data.names import find_name
+from pellucid.data.notes import ColumnNotes, counted, listed, quoted
+from pellucid.data.number_typing import Scanned
+from pellucid.data.options import DEFAULTS, ReadOptions
+from pellucid.data.table import Column, Kind, Reading, Table
+from pellucid.errors import InputError
+
+_Typed = tuple[Column, pl.Series]
+_NO_VALUES = "it has no values"
+_TOO_LONG = "its whole numbers are too long to be measurements"
+_PLAIN = form.NUMBER | form.FRACTION | form.POINT | form.MARK
+
+
+def type_cells(
+    cells: pl.DataFrame,
+    name: str,
+    options: ReadOptions = DEFAULTS,
+    *,
+    lines: np.ndarray | None = None,
+    delimiter: str | None = None,
+    find_ids: bool = True,
+) -> Table:
+    """Type columns of strings by their spelling; numbers, booleans and dates are taken as they come."""
+    typer = _Typer(cells, name, options, lines, delimiter, find_ids)
+    typed = [typer.type_column(position, column) for position, column in enumerate(typer.columns)]
+    unchanged = not options.kinds and cells.dtypes == [values.dtype for _, values in typed]
+    unchanged = unchanged and all(new is old for (_, new), old in zip(typed, typer.columns, strict=True))
+    frame = cells if unchanged else pl.DataFrame([values for _, values in typed])
+    columns = tuple(column for column, _ in typed)
+    return Table(name, cells, frame, columns, tuple(typer.notes.sentences()), options=options, lines=lines)
+
+
+class _Typer:
+    def __init__(
+        self,
+        cells: pl.DataFrame,
+        name: str,
+        options: ReadOptions,
+        lines: np.ndarray | None,
+        delimiter: str | None,
+        find_ids: bool,
+    ) -> None:
+        self.name, self.options, self.delimiter, self.find_ids = name, options, delimiter, find_ids
+        self.notes = ColumnNotes()
+        self.kinds = {
+            find_name(x, cells.columns, name): cast(Kind, kind) for x, kind in options.kinds.items()
+        }
+        self.columns = [self._as_forced(column) for column in cells.get_columns()]
+        strings = [column for column in self.columns if column.dtype == pl.String]
+        scans = form.scan_columns(strings, options.missing)
+        self.scanned = {x.name: Scanned(x, scan, lines) for x, scan in zip(strings, scans, strict=True)}
+        self.counts: dict[str, dict[str, int]] = {}  # of the columns that are not numbers
+        self.dates: dict[str, DateOrders] = {}
+        self.number_forms = 0
+        marks: set[str] = set()
+        for column in self.scanned.values():
+            marks |= self._survey(column)
+        self.word_reading = Reading(tuple(sorted({*marks, *options.missing, *CERTAIN_MARKS})))
+        self.number_readings = {sign: Reading(options.missing, sign) for sign in ".,"}
+        self.number_marks = form.marked_numbers(options.missing)
+
+    def _as_forced(self, cells: pl.Series) -> pl.Series:
+        kind, dtype = self.kinds.get(cells.name), cells.dtype
+        if dtype.is_numeric() and kind in (None, "number", "id"):
+            return cells
+        if dtype in (pl.Date, pl.Datetime) and kind in (None, "date"):
+            return cells
+        return categories.as_text(cells)
+
+    def _survey(self, column: Scanned) -> set[str]:
+        """Gather what this column says about the others: decimal sign, date order and missing marks."""
+        name, seen = column.cells.name, column.scan.seen
+        kind = self.kinds.get(name)
+        if kind == "number" or (kind in (None, "id") and number_typing.holds_numbers(column)):
+            self.number_forms |= seen
+            if not seen & form.MARK:
+                return set()
+            marks = column.spellings(form.MARK)
+            self._note_marks(name, sorted(marks))
+            return set(marks)
+        self.counts[name] = counts = categories.tally(column.cells)
+        if kind == "date" or (kind is None and seen & form.WORD):
+            filled = {
+                cell: count for cell, count in counts.items() if cell.strip() not in self.options.missing
+            }
+            if orders := find_orders(filled, self.options.date_format, kind == "date"):
+                self.dates[name] = orders
+                return {cell.strip() for cell in counts if is_usual_mark(cell.strip())}
+        return set()
+
+    def type_column(self, position: int, cells: pl.Series) -> _Typed:
+        name = cells.name
+        if name in self.dates:
+            column, values = self._dates(self.scanned[name])
+        elif name in self.counts:
+            column, values = self._words(self.scanned[name])
+        elif name in self.scanned:
+            column, values = self._spelled_numbers(self.scanned[name], position)
+        elif cells.dtype.is_numeric():
+            column, values = self._numbers(self._native_numbers(cells), position, self.number_readings["."])
+        else:
+            column, values = Column(name, "date"), cells
+        if values.null_count() == len(values):
+            return replace(column, kind="empty", reason=_NO_VALUES), values
+        if kind := self.kinds.get(name):
+            return replace(
+                column, kind=kind, reason="--kind says so" if kind in ("id", "text") else None
+            ), values
+        return column, values
+
+    def _native_numbers(self, cells: pl.Series) -> pl.Series:
+        if cells.dtype.is_integer():
+            if cells.dtype != pl.Int64:
+                whole = cells.cast(pl.Int64, strict=False)
+                cells = whole if whole.null_count() == cells.null_count() else cells.cast(pl.String)
+        else:
+            cells = cells if cells.dtype == pl.Float64 else cells.cast(pl.Float64)
+            if np.isnan(cells.sum()):
+                cells = pl.Series(cells.name, cells.to_numpy(), nan_to_null=True)
+        if len(self.number_marks) and cells.dtype != pl.String:
+            marked = np.isin(cells.to_numpy(), self.number_marks)
+            cells = cells.clone().scatter(np.flatnonzero(marked), None)
+        return cells
+
+    def _numbers(self, values: pl.Series, position: int, reading: Reading) -> _Typed:
+        name, reason = values.name, None
+        if values.dtype == pl.String or (values.dtype == pl.Int64 and _exceeds_floats(values)):
+            reason = _TOO_LONG
+        elif self.find_ids and identifiers.may_be_id(name, position):
+            numbers = values.to_numpy().astype(float)
+            reason = identifiers.why_numbers_are_ids(name, numbers, position, len(self.columns))
+            counting = not reason and len(self.columns) > 2 and len(numbers) >= 30
+            if counting and name not in self.kinds and identifiers.counts_up(numbers):
+                text = f'counts the rows, but is kept as a number. If it is an id, give --kind "{name}=id"'
+                self.notes.add(name, text)
+        return Column(name, "id" if reason else "number", reason, reading), values
+
+    def _spelled_numbers(self, column: Scanned, position: int) -> _Typed:
+        name, scan = column.cells.name, column.scan
+        kind = self.kinds.get(name)
+        if kind == "number" and not scan.seen & form.NUMBER and scan.seen & form.WORD:
+            raise InputError(
+                f"{self.name}: column {quoted(name)} holds no numbers ({column.example(form.WORD)}). "
+                "Leave out --kind for it."
+            )
+        decimal = self.options.decimal or number_typing.choose_decimal(
+            scan.seen, self.number_forms, self.delimiter
+        )
+        if decimal is None:
+            return self._unclear(column, number_typing.why_decimal_is_unclear(column))
+        if kind is None and (clash := number_typing.why_units_clash(column)):
+            return self._unclear(column, clash)
+        numbers = scan.numbers(decimal)
+        values = pl.Series(name, numbers, nan_to_null=True)
+        if scan.seen & form.HUGE and not scan.seen & form.FRACTION and kind != "number":
+            spelled = self._trimmed(column)[0]
+            values = spelled.cast(pl.Int64, strict=False)
+            values = values if values.null_count() == spelled.null_count() else spelled
+        elif _all_whole(numbers, scan.seen):
+            values = values.cast(pl.Int64)
+        typed, values = self._numbers(values, position, self.number_readings[decimal])
+        if (kind or typed.kind) == "id" and (
+            values.dtype == pl.String or scan.seen & (form.WORD | form.BOUND)
+        ):
+            return replace(typed, reading=self.word_reading), self._trimmed(column)[0]
+        if scan.seen & ~_PLAIN:
+            number_typing.note_spelling(column, decimal, self.notes)
+        return typed, values
+
+    def _dates(self, column: Scanned) -> _Typed:
+        name, orders = column.cells.name, self.dates[column.cells.name]
+        fitting = orders.fitting
+        if len(fitting) > 1:
+            fitting = tuple({x.fitting[0] for x in self.dates.values() if x.fitting in (("dmy",), ("mdy",))})
+        if len(fitting) != 1:
+            rows = [cast(int, column.cells.index_of(example)) for example in orders.examples]
+            shown = " and ".join(map(column.cell, rows))
+            doubt = (
+                "may have the day or the month first" if orders.fitting else "order day and month differently"
+            )
+            return self._unclear(column, f"{shown} {doubt}; give --date-format, such as %d/%m/%Y or %m/%d/%Y")
+        reading = replace(self.word_reading, date_order=fitting[0], date_format=self.options.date_format)
+        cells = self._trimmed(column)[0]
+        moments = read_dates(cells, reading)
+        if not moments.count() and cells.count():
+            example = column.cell(cells.is_not_null().arg_true()[0])
+            raise InputError(
+                f"{self.name}: column {quoted(name)} holds no dates ({example}). Give --date-format."
+            )
+        if reading.date_order:
+            self.notes.add(name, f"dates are read {ORDERS[reading.date_order]} (see --date-format)")
+        if has_short_year(cells.drop_nulls()[0] if cells.count() else ""):
+            self.notes.add(name, "years of two digits are taken to lie between 1970 and 2069")
+        if cells.str.contains(r":\d\d(\.\d+)? ?[-+]\d\d:?(\d\d)?$").any():
+            self.notes.add(name, "times are converted to UTC")
+        if len(unread := (moments.is_null() & cells.is_not_null()).arg_true()):
+            text = f"taken as missing among its dates: {counted(len(unread), 'cell')} like {column.cell(unread[0])}"
+            self.notes.add(name, text, "cells that are not dates are taken as missing")
+        days = moments.cast(pl.Date)
+        return Column(name, "date", None, reading), days if (
+            days.cast(moments.dtype) == moments
+        ).all() else moments
+
+    def _words(self, column: Scanned) -> _Typed:
+        name = column.cells.name
+        values, levels, reading = self._trimmed(column)
+        kind, reason = identifiers.kind_of_words(name, levels)
+        if self.kinds.get(name, kind) == "category" and (variants := categories.case_variants(levels)):
+            same = {old: new for old, new in variants.items() if categories.is_answer(old, levels)}
+            if same:
+                values = values.replace(same)
+                text = listed(f"{quoted(old)} is read as {quoted(new)}" for old, new in same.items())
+                self.notes.add(name, text, "letter case is ignored")
+            if apart := [
+                f"{quoted(old)} and {quoted(new)}" for old, new in variants.items() if old not in same
+            ]:
+                text = f"{listed(apart, 3)} differ only in case, and are kept apart"
+                self.notes.add(name, text, "values that differ only in case are kept apart")
+        if name not in self.kinds and column.scan.seen & form.NUMBER:
+            number_typing.note_numbers_kept_as_words(column, self.notes)
+        return Column(name, kind, reason, reading), values
+
+    def _unclear(self, column: Scanned, reason: str) -> _Typed:
+        """Not an error, since the column may not be needed, or a fitted model may know how to read it."""
+        name = column.cells.name
+        if self.kinds.get(name) in ("number", "date"):
+            raise InputError(f"{self.name}, column {quoted(name)}: {reason}.")
+        self.notes.add(
+            name, f"kept as text, because {reason}", "kept as text; see --decimal and --date-format"
+        )
+        values, _, reading = self._trimmed(column)
+        return Column(name, "text", reason, reading), values
+
+    def _trimmed(self, column: Scanned) -> tuple[pl.Series, dict[str, int], Reading]:
+        """The cells without surrounding space and missing marks, and how often each remains."""
+        cells, reading = column.cells, self.word_reading
+        counts = self.counts.get(cells.name) or categories.tally(cells)
+        if "-" in reading.missing and "-" not in self.options.missing and any("+" in x for x in counts):
+            reading = Reading(tuple(mark for mark in reading.missing if mark != "-"))  # a test's result
+        changes, levels = categories.tidy(counts, reading.missing)
+        if not changes:
+            return cells, levels, reading
+        if cells.name in self.counts:
+            self._note_marks(
+                cells.name, sorted({x.strip() for x, new in changes.items() if new is None} - {""})
+            )
+        return categories.respell(cells, changes), levels, reading
+
+    def _note_marks(self, name: str, marks: list[str]) -> None:
+        for mark in marks:
+            self.notes.add(name, f"{quoted(mark)} is read as missing")
+
+
+def _exceeds_floats(values: pl.Series) -> bool:
+    return max(cast(int, values.max() or 0), -cast(int, values.min() or 0)) >= form.LARGEST_EXACT
+
+
+def _all_whole(numbers: np.ndarray, seen: int) -> bool:
+    if seen & form.FRACTION and not seen & form.EITHER_POINT:
+        return False
+    return not (
+        (np.abs(numbers) >= form.LARGEST_EXACT) | (np.abs(numbers - np.rint(numbers.clip(-1e18, 1e18))) > 0)
+    ).any()
