@@ -1,0 +1,1 @@
+"""A forest of randomised trees on one byte a cell."""

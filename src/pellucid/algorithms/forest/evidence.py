@@ -1,0 +1,106 @@
+"""What a prediction is made of. Each function reads the same (trees, rows) leaves, with -1 for none."""
+
+import numpy as np
+
+from pellucid.algorithms.forest.growing import Nodes
+from pellucid.algorithms.forest.trees import Forest
+from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.targets import Targets
+
+
+def average(forest: Forest, leaves: np.ndarray) -> np.ndarray:
+    """(rows, outputs): the mean of the leaves' values."""
+    total = np.zeros((leaves.shape[1], forest.nodes.value.shape[1]))
+    _add_leaves(forest.nodes.value, leaves, total)
+    return total / (leaves >= 0).sum(axis=0)[:, None]
+
+
+def column_pushes(forest: Forest, leaves: np.ndarray, outputs: np.ndarray, columns: int) -> np.ndarray:
+    """(rows, columns): how far the tests on each column moved each row's chosen output from the root."""
+    pushes = np.zeros((leaves.shape[1], columns))
+    _add_pushes(forest.nodes, leaves, outputs.astype(np.uint32), pushes)
+    return pushes / (leaves >= 0).sum(axis=0)[:, None]
+
+
+def heaviest_rows(
+    forest: Forest, leaves: np.ndarray, targets: Targets, output_scale: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The training rows that weigh most in each prediction, and their weights; -1 and 0 pad.
+
+    A tree shares its vote among its own rows in the leaf, so the weighted outcomes of all training rows are
+    the prediction exactly (Rhodes, Cutler and Moon 2023). `output_scale` (rows, outputs) carries calibration.
+    """
+    queries, training = leaves.shape[1], len(targets.weight)
+    rows, weights = np.full((queries, count), -1), np.zeros((queries, count))
+    scale = output_scale / (leaves >= 0).sum(axis=0)[:, None]
+    totals, touched = np.zeros(training), np.empty(training + 1, np.uint32)
+    by_row = np.ascontiguousarray(leaves.T)
+    _weigh_rows(
+        forest.nodes,
+        forest.members,
+        by_row,
+        targets.output,
+        targets.weight,
+        scale,
+        totals,
+        touched,
+        rows,
+        weights,
+    )
+    return rows, weights
+
+
+@kernel
+def _add_leaves(value: np.ndarray, leaves: np.ndarray, total: np.ndarray) -> None:
+    for tree in range(len(leaves)):
+        for row in range(leaves.shape[1]):
+            if leaves[tree, row] >= 0:
+                for k in range(value.shape[1]):
+                    total[row, k] += value[leaves[tree, row], k]
+
+
+@kernel
+def _add_pushes(nodes: Nodes, leaves: np.ndarray, outputs: np.ndarray, pushes: np.ndarray) -> None:
+    parent, column, value = nodes.parent, nodes.column, nodes.value
+    for first in range(0, leaves.shape[1], 256):  # these rows' pushes stay in the cache
+        for tree in range(len(leaves)):
+            for row in range(first, first + 256 if first + 256 < leaves.shape[1] else leaves.shape[1]):
+                if leaves[tree, row] >= 0:
+                    node, k = np.uint32(leaves[tree, row]), outputs[row]
+                    while parent[node] != node:
+                        above = parent[node]
+                        pushes[np.uint32(row), column[above]] += value[node, k] - value[above, k]
+                        node = above
+
+
+@kernel
+def _weigh_rows(
+    nodes: Nodes, members: np.ndarray, leaves: np.ndarray, output: np.ndarray, weight: np.ndarray,
+    scale: np.ndarray, totals: np.ndarray, touched: np.ndarray, rows: np.ndarray, weights: np.ndarray,
+) -> None:  # fmt: skip
+    start, size, mass = nodes.start, nodes.size, nodes.mass
+    last = rows.shape[1] - 1
+    for query in range(len(leaves)):
+        count = np.uint32(0)
+        for tree in range(leaves.shape[1]):
+            leaf = leaves[query, tree]
+            if leaf >= 0:
+                share = 1 / mass[leaf]
+                for i in range(start[leaf], start[leaf] + size[leaf]):
+                    row = members[np.uint64(i)]
+                    touched[count] = row
+                    count = np.uint32(count + (totals[row] == 0))
+                    totals[row] += share
+        for i in range(count):
+            row = touched[i]
+            total = totals[row] * weight[row] * scale[query, output[row]]
+            totals[row] = 0
+            if total > weights[query, last]:
+                place = last
+                while place and weights[query, place - 1] < total:
+                    weights[query, place], rows[query, place] = (
+                        weights[query, place - 1],
+                        rows[query, place - 1],
+                    )
+                    place -= 1
+                weights[query, place], rows[query, place] = total, row

@@ -1,0 +1,158 @@
+"""Fitting the forest that predicts: its leaf size, out-of-bag predictions and column importance."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.forest.growing import Nodes
+from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
+from pellucid.algorithms.kernels import blocks, kernel, spread
+from pellucid.algorithms.targets import Targets
+
+LEAF_SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89)
+BATCH = 12  # trees grown in one job
+PILOT = 24  # trees grown in full, to see how deep the rest need to go
+
+
+class FittedForest(NamedTuple):
+    forest: Forest
+    leaf_size: int  # a row stops at the deepest node that holds this many of the tree's rows
+    out_of_bag: np.ndarray  # (rows, outputs)
+    agreement: np.ndarray  # per node: how its step from the parent agrees with unseen rows' outcomes
+    boldness: np.ndarray  # per node: the squared size of that step, over the same rows
+
+    def credit(self, per_node: np.ndarray, min_size: int, columns: int) -> np.ndarray:
+        """Sum a per-node figure by the column that was tested to get there, as a mean over unseen rows."""
+        nodes = self.forest.nodes
+        counted = np.flatnonzero(nodes.size >= min_size)
+        total = np.bincount(nodes.column[nodes.parent[counted]], per_node[counted], columns)
+        return total / max(np.count_nonzero(self.forest.unseen), 1)
+
+    def importance(self, columns: int) -> np.ndarray:
+        """Each column's part of the covariance of prediction and outcome among unseen rows.
+
+        It averages zero for an unrelated column however many values that has (Li and others 2019).
+        """
+        return self.credit(self.agreement, self.leaf_size, columns)
+
+    def loss_saved(self, columns: int, min_size: int) -> np.ndarray:
+        """The fall in unseen rows' squared error from each column's splits. It is negative for noise."""
+        return self.credit(2 * self.agreement - self.boldness, min_size, columns)
+
+
+class _Tally:
+    """Out-of-bag predictions at several leaf sizes at once: an inner node serves as a larger leaf."""
+
+    def __init__(self, targets: Targets, sizes: np.ndarray) -> None:
+        self.targets, self.sizes, self.truth, self.mean = targets, sizes, targets.matrix(), targets.mean()
+        self.sums = np.zeros((len(self.truth), len(sizes), targets.outputs))
+        self.squares = np.zeros((len(self.truth), len(sizes)))
+        self.votes = np.zeros(len(self.truth))
+        self.credits: list[np.ndarray] = []
+        self.smallest = 0  # sizes before this place are no longer in the running
+
+    def add(self, forest: Forest, leaves: np.ndarray) -> None:
+        self.votes += forest.unseen.sum(axis=0)
+        _add_votes(forest.nodes, leaves, self.sizes, self.smallest, self.mean, self.sums, self.squares)
+        unseen = np.zeros((len(forest.nodes.child), self.targets.outputs + 1))
+        self.credits.append(np.empty((2, len(unseen))))
+        _credit_nodes(forest.nodes, leaves, *self.targets[:3], unseen, self.credits[-1])
+
+    def shifts(self, place: int) -> np.ndarray:
+        return self.sums[:, place] / np.maximum(self.votes, 1)[:, None]
+
+    def skill(self, place: int, growth_factor: float) -> float:
+        """The squared error saved at a leaf size, once there are `growth_factor` times as many trees."""
+        weight, votes = self.targets.weight / self.targets.weight.sum(), np.maximum(self.votes, 1)
+        shifts = self.shifts(place)
+        spread_of_mean = np.einsum("ik,ik->i", shifts, shifts)
+        jitter = (self.squares[:, place] / votes - spread_of_mean) / np.maximum(votes - 1, 1)
+        variance = (weight * (spread_of_mean - jitter * (1 - 1 / growth_factor))).sum()
+        covariance = np.einsum("i,ik,ik->", weight, shifts, self.truth - self.mean)
+        # Probabilities are calibrated afterwards, so timid ones lose nothing.
+        stretch = 1 if self.targets.is_number or variance <= 0 else np.clip(covariance / variance, 0.5, 2)
+        return float(2 * stretch * covariance - stretch**2 * variance)
+
+    def best(self, growth_factor: float = 1) -> int:
+        places = range(self.smallest, len(self.sizes))
+        return max(places, key=lambda place: self.skill(place, growth_factor))
+
+
+def fit_forest(
+    nursery: Nursery, trees: int, share: float, best_tests: bool, leaf_size: int | None, threads: int,
+    progress: Callable[[float], None],
+) -> FittedForest:  # fmt: skip
+    """Unless it is given, the leaf size is the one with the least out-of-bag loss."""
+    rows = len(nursery.codes)
+    sizes = [leaf_size] if leaf_size else [size for size in LEAF_SIZES if size == 1 or size <= rows / 20]
+    tally = _Tally(nursery.targets, np.array(sizes))
+    batches: list[Forest] = []
+
+    def grow(batch: slice) -> tuple[Forest, np.ndarray]:
+        floor = sizes[tally.smallest]
+        forest = nursery.grow(range(batch.start, batch.stop), Growth(share, floor, 2 * floor, best_tests))
+        return forest, forest.leaves(nursery.codes, forest.unseen)
+
+    jobs = blocks(trees, BATCH)
+    pilot, rest = jobs[: PILOT // BATCH], jobs[PILOT // BATCH :]
+    for wave in [pilot, *(rest[block] for block in blocks(len(rest), threads))]:
+        for forest, leaves in spread(grow, wave, threads):
+            tally.add(forest, leaves)
+            batches.append(forest)
+        if wave is pilot and rows >= 1000:
+            tally.smallest = max(tally.best(trees / PILOT) - 2, 0)
+        progress(len(batches) / len(jobs))
+    best = tally.best()
+    agreement, boldness = np.concatenate(tally.credits, axis=1)
+    predicted = tally.mean + tally.shifts(best)
+    if not nursery.targets.is_number:
+        predicted = predicted.clip(0, 1)
+    return FittedForest(join(batches), sizes[best], predicted, agreement, boldness)
+
+
+@kernel
+def _add_votes(
+    nodes: Nodes, leaves: np.ndarray, sizes: np.ndarray, smallest: int, mean: np.ndarray, sums: np.ndarray,
+    squares: np.ndarray,
+) -> None:  # fmt: skip
+    parent, size, value = nodes.parent, nodes.size, nodes.value
+    stops = np.empty((len(parent), len(sizes)), np.uint32)  # where a row bound for each node stops
+    for node in range(len(parent)):
+        for place in range(smallest, len(sizes)):
+            reached = size[node] >= sizes[place] or parent[node] == node
+            stops[node, place] = node if reached else stops[parent[node], place]
+    for tree in range(len(leaves)):
+        for row in range(leaves.shape[1]):
+            if leaves[tree, row] >= 0:
+                for place in range(smallest, len(sizes)):
+                    stop = stops[np.uint32(leaves[tree, row]), np.uint32(place)]
+                    square = 0.0
+                    for k in range(len(mean)):
+                        shift = value[stop, k] - mean[k]
+                        sums[row, np.uint32(place), k] += shift
+                        square += shift * shift
+                    squares[row, np.uint32(place)] += square
+
+
+@kernel
+def _credit_nodes(
+    nodes: Nodes, leaves: np.ndarray, output: np.ndarray, value: np.ndarray, weight: np.ndarray,
+    unseen: np.ndarray, credits: np.ndarray,
+) -> None:  # fmt: skip
+    outputs, mean = unseen.shape[1] - 1, nodes.value
+    for tree in range(len(leaves)):
+        for row in range(leaves.shape[1]):
+            if leaves[tree, row] >= 0:
+                unseen[leaves[tree, row], output[row]] += weight[row] * value[row]
+                unseen[leaves[tree, row], outputs] += weight[row]
+    for node in range(len(unseen) - 1, -1, -1):
+        above = nodes.parent[node]
+        agreement = boldness = 0.0
+        for k in range(outputs):
+            step = mean[node, k] - mean[above, k]
+            agreement += step * (unseen[node, k] - unseen[node, outputs] * mean[above, k])
+            boldness += step * step * unseen[node, outputs]
+        credits[0, node], credits[1, node] = agreement, boldness
+        for k in range(outputs + 1):
+            unseen[above, k] += unseen[node, k]

@@ -1,0 +1,117 @@
+"""A forest as flat arrays, and the way of rows through it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.forest.bags import Bagging
+from pellucid.algorithms.forest.growing import MERIT, OFFERED, Nodes, average_nodes, grow_tree
+from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.targets import Targets
+
+
+class Forest(NamedTuple):
+    nodes: Nodes
+    roots: np.ndarray
+    members: np.ndarray  # every tree's bag, in the order of its nodes
+    unseen: np.ndarray  # (trees, training rows): the row is out of that tree's bag
+
+    def leaves(self, codes: np.ndarray, wanted: np.ndarray | None = None, min_size: int = 1) -> np.ndarray:
+        """(trees, rows): the deepest node with `min_size` rows that each row reaches; -1 where not wanted."""
+        if wanted is None:
+            wanted = np.ones((len(self.roots), len(codes)), bool)
+        found = np.empty(wanted.shape, np.int32)
+        _descend(self.nodes, self.roots, codes, np.ascontiguousarray(wanted), min_size, found)
+        return found
+
+
+class Growth(NamedTuple):
+    share: float  # of the columns, on offer at each split
+    min_leaf: int
+    min_split: int
+    best_tests: bool = False  # a random forest, not extra trees
+    split_pure: bool = False  # go on dividing rows that agree on the outcome
+
+
+class Nursery:
+    """What all trees of a forest are grown from."""
+
+    def __init__(
+        self, codes: np.ndarray, is_category: np.ndarray, targets: Targets, bagging: Bagging,
+        class_weights: np.ndarray | None = None,
+    ) -> None:  # fmt: skip
+        self.codes, self.targets, self.bagging, self.columns = codes, targets, bagging, len(is_category)
+        self.is_category = np.zeros(codes.shape[1], bool)
+        self.is_category[: self.columns] = is_category
+        self.weight = targets.weight * (1 if class_weights is None else class_weights[targets.output])
+        # Tests are scored in single precision, so no scale of the outcome may be too small or large.
+        self.value = targets.value / (np.abs(targets.value).max() or 1)
+        self.order = np.lexsort((self.weight, self.value, targets.output)).astype(np.uint32)
+
+    def grow(self, trees: range, growth: Growth) -> Forest:
+        output, value, weight, outputs = self.targets
+        drawn = self.bagging.draw(trees)
+        rows = int(drawn.sum(axis=1).max())
+        room = Nodes.blank(2 * rows, outputs)
+        tests = np.empty((OFFERED + 1, self.codes.shape[1]), np.uint8)
+        sums = np.empty((MERIT + 1, self.columns), np.float32)
+        spare = np.empty(rows + 1, np.uint32)
+        histogram = np.zeros((258, outputs + 2)) if growth.best_tests else None
+        seeds = np.random.SeedSequence(self.bagging.seed).generate_state(trees.stop)
+        grown = []
+        for tree, bag in zip(trees, drawn, strict=True):
+            copies = bag[self.order]
+            members = self.order.repeat(copies) if self.bagging.bootstrap else self.order.compress(copies)
+            count = grow_tree(
+                self.codes, self.is_category, members, output, self.value, self.weight, int(seeds[tree]),
+                growth.share, growth.min_leaf, growth.min_split, growth.split_pure, histogram, tests, sums,
+                spare, room,
+            )  # fmt: skip
+            average_nodes(members, output, value, weight, count, room)
+            nodes = Nodes._make(array[:count].copy() for array in room)
+            grown.append(Forest(nodes, np.zeros(1, np.uint32), members, bag[None] == 0))
+        return join(grown)
+
+
+def join(forests: Sequence[Forest]) -> Forest:
+    def offsets(lengths: list[int], repeats: list[int]) -> np.ndarray:
+        return np.repeat(np.cumsum([0, *lengths[:-1]], dtype=np.uint32), repeats)
+
+    counts = [len(forest.nodes.child) for forest in forests]
+    nodes = Nodes._make(np.concatenate(parts) for parts in zip(*(f.nodes for f in forests), strict=True))
+    shift = offsets(counts, counts)
+    nodes.child[:] += shift
+    nodes.parent[:] += shift
+    nodes.start[:] += offsets([len(forest.members) for forest in forests], counts)
+    roots = np.concatenate([f.roots for f in forests]) + offsets(counts, [len(f.roots) for f in forests])
+    members = np.concatenate([forest.members for forest in forests])
+    return Forest(nodes, roots, members, np.concatenate([forest.unseen for forest in forests]))
+
+
+@kernel
+def _descend(
+    nodes: Nodes, roots: np.ndarray, codes: np.ndarray, wanted: np.ndarray, min_size: int, found: np.ndarray
+) -> None:
+    """A block of rows moves down a level at a time, with no branch for the processor to guess."""
+    column, low, width, child, _, _, size, _, _ = nodes
+    moving = np.empty(257, np.uint32)
+    for tree in range(len(wanted)):
+        for first in range(0, len(codes), 256):
+            count = np.uint32(0)
+            for row in range(first, first + 256 if first + 256 < len(codes) else len(codes)):
+                found[tree, row] = roots[tree] if wanted[tree, row] else -1
+                moving[count] = row
+                count = np.uint32(count + wanted[tree, row])
+            while count:
+                kept = np.uint32(0)
+                for i in range(count):
+                    mover = moving[i]
+                    node = np.uint32(found[tree, mover])
+                    outside = np.uint8(codes[mover, column[node]] - low[node]) > width[node]
+                    below = np.uint32(child[node] + outside)
+                    goes_on = (below != node) & (size[below] >= min_size)
+                    found[tree, mover] = below if goes_on else node
+                    moving[kept] = mover
+                    kept = np.uint32(kept + goes_on)
+                count = kept

@@ -1,0 +1,38 @@
+"""How hot loops are compiled and spread over threads."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+# Not all of fastmath: that would make NaN compare equal to itself.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "arcp", "nsz"}}
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first use, and keep the result on disk if any cache folder is writable."""
+    try:
+        return numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    except RuntimeError:
+        return numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+def inner(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A part of a kernel. Python cannot call it, which saves compiling its wrapper."""
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+def spread(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> list[Done]:
+    """Results in the order of the jobs, so that the thread count never changes an answer."""
+    if threads == 1:
+        return [work(job) for job in jobs]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, jobs))
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]

@@ -1,0 +1,1 @@
+"""Nested subgroups: islands where gaps part the rows, and cuts where the outcome differs."""

@@ -1,0 +1,67 @@
+"""Islands: knots of the neighbour graph, joined until a gap in the measurements parts every pair."""
+
+import numpy as np
+
+from pellucid.algorithms.proximity import Neighbours, communities, vote
+from pellucid.algorithms.subgroups.gaps import are_parted
+
+FIRM_LINK = 0.2  # knots with this share of their edges between them are joined unexamined
+EXAMINED_ROWS = 400  # of each side; rows come in random order
+
+
+def find_islands(
+    neighbours: Neighbours, measured: np.ndarray, included: np.ndarray, min_size: int
+) -> np.ndarray:
+    """Find them among the included rows, then let every row take its neighbours' island."""
+    knots = communities(neighbours, included)
+    names, knots[knots >= 0] = np.unique(knots[knots >= 0], return_inverse=True)
+    if len(names) < 2:
+        return np.zeros(len(knots), int)
+    joined = _join_knots(knots, _links(neighbours, knots, len(names)), measured, min_size)
+    return vote(neighbours, np.append(joined, -1)[knots])
+
+
+def _links(neighbours: Neighbours, knots: np.ndarray, count: int) -> np.ndarray:
+    """(knots, knots) summed similarity; a row's total is its knot's whole weight of edges."""
+    pairs = (knots[:, None] + 1) * (count + 1) + (knots + 1)[neighbours.rows]
+    links = np.bincount(pairs.ravel(), neighbours.similarity.ravel(), (count + 1) ** 2)
+    links = links.reshape(count + 1, count + 1)[1:, 1:]
+    return links + links.T
+
+
+def _join_knots(knots: np.ndarray, links: np.ndarray, measured: np.ndarray, min_size: int) -> np.ndarray:
+    """Each knot's island. The most firmly linked pair goes first, so islands are whole before they meet."""
+    count = len(links)
+    order = np.argsort(knots, kind="stable")[np.count_nonzero(knots < 0) :]
+    sizes = np.bincount(knots[order])
+    rows = [part[:EXAMINED_ROWS] for part in np.split(order, np.cumsum(sizes)[:-1])]
+    volume, island = links.sum(axis=1) + 1e-9, np.arange(count)
+    _link_nearest(links, np.array([measured[part].mean(axis=0) for part in rows]))
+    np.fill_diagonal(links, 0)
+    firmness = links / np.minimum(volume[:, None], volume)
+    while True:
+        a, b = divmod(int(firmness.argmax()), count)
+        if firmness[a, b] <= 0:
+            return np.unique(island, return_inverse=True)[1]
+        examined = firmness[a, b] < FIRM_LINK and min(sizes[a], sizes[b]) >= min_size
+        if examined and are_parted(measured[rows[a]], measured[rows[b]]):
+            firmness[a, b] = firmness[b, a] = 0
+            continue
+        island[island == b] = a
+        rows[a] = np.sort(np.concatenate([rows[a], rows[b]]))[:EXAMINED_ROWS]
+        sizes[a] += sizes[b]
+        volume[a] += volume[b]
+        merged = links[a] + links[b]
+        merged[[a, b]] = 0
+        links[a] = links[:, a] = merged
+        firmness[a] = firmness[:, a] = merged / np.minimum(volume[a], volume)
+        links[b] = links[:, b] = firmness[b] = firmness[:, b] = 0
+
+
+def _link_nearest(links: np.ndarray, centres: np.ndarray) -> None:
+    """Where every tree makes the same cut, no edge crosses it, gap or no gap. So close knots meet too."""
+    for knot, centre in enumerate(centres):
+        distance = ((centres - centre) ** 2).sum(axis=1)
+        nearest = np.argsort(distance)[1:5]
+        links[knot, nearest] += 1e-6 / (1 + distance[nearest])
+        links[nearest, knot] = links[knot, nearest]

@@ -1,0 +1,107 @@
+"""The forest that predicts, on every column. The score is its out-of-bag score."""
+
+from collections.abc import Callable
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.calibration import Calibration, calibrate
+from pellucid.algorithms.forest import evidence
+from pellucid.algorithms.forest.bags import Bagging, strata_of
+from pellucid.algorithms.forest.fitting import FittedForest, fit_forest
+from pellucid.algorithms.forest.trees import Forest, Nursery
+from pellucid.algorithms.targets import Targets
+from pellucid.analysis.settings import MapSettings
+
+SMALL_TABLE = 3000  # rows; below this, trees get larger bags and there are more of them
+
+
+class Training(NamedTuple):
+    """The labelled rows, as arrays."""
+
+    values: np.ndarray
+    is_category: np.ndarray
+    codes: np.ndarray
+    targets: Targets
+    twins: np.ndarray  # per row: the first row identical to it
+    units: np.ndarray  # per row: its record
+
+
+class Evidence(NamedTuple):
+    prediction: np.ndarray  # (rows, outputs)
+    outputs: np.ndarray  # the output that is explained
+    rows: np.ndarray  # (rows, k) training rows, heaviest first; -1 pads
+    weights: np.ndarray
+    baseline: np.ndarray
+    pushes: np.ndarray  # (rows, columns); with the baseline they add up to the explained output
+
+
+class Predictor(NamedTuple):
+    forest: Forest
+    leaf_size: int
+    targets: Targets
+    calibration: Calibration | None
+    columns: int
+
+    def leaves(self, codes: np.ndarray, seen: np.ndarray) -> np.ndarray:
+        """Where `seen` names a training row, only the trees that never saw that row answer."""
+        wanted = self.forest.unseen[:, seen] | (seen < 0)
+        wanted |= ~wanted.any(axis=0)
+        return self.forest.leaves(codes, wanted, self.leaf_size)
+
+    def calibrated(self, raw: np.ndarray) -> np.ndarray:
+        return raw if self.calibration is None else self.calibration.apply(raw)
+
+    def predict(self, codes: np.ndarray, seen: np.ndarray) -> np.ndarray:
+        return self.calibrated(evidence.average(self.forest, self.leaves(codes, seen)))
+
+    def explain(self, codes: np.ndarray, seen: np.ndarray, count: int, output: int | None) -> Evidence:
+        """Explain one output, or each row's likeliest."""
+        leaves, each = self.leaves(codes, seen), np.arange(len(codes))
+        raw = evidence.average(self.forest, leaves)
+        prediction = self.calibrated(raw)
+        outputs = prediction.argmax(axis=1) if output is None else np.full(len(codes), output)
+        scale = np.ones(raw.shape) if self.calibration is None else prediction / raw.clip(1e-300)
+        rows, weights = evidence.heaviest_rows(self.forest, leaves, self.targets, scale, count)
+        pushes = evidence.column_pushes(self.forest, leaves, outputs, self.columns)
+        baseline = self.targets.mean()[outputs]
+        # What calibration and the bags' own means add is shared among the columns by their size.
+        rest = prediction[each, outputs] - baseline - pushes.sum(axis=1)
+        sizes = np.abs(pushes)
+        total = sizes.sum(axis=1)
+        pushes += sizes * (rest / np.where(total > 0, total, 1))[:, None]
+        return Evidence(prediction, outputs, rows, weights, baseline + rest * (total == 0), pushes)
+
+
+def column_share(settings: MapSettings, columns: int) -> float:
+    wanted = settings.columns_per_split
+    if wanted is None:
+        wanted = "sqrt" if settings.forest == "random-forest" else 0.6
+    if isinstance(wanted, str):
+        wanted = max(1, int({"sqrt": np.sqrt, "log2": np.log2}[wanted](columns)))
+    return min(int(wanted) / columns, 1) if isinstance(wanted, Integral) else float(wanted)
+
+
+def fit_predictor(
+    training: Training,
+    settings: MapSettings,
+    class_weights: np.ndarray | None,
+    progress: Callable[[float], None],
+) -> tuple[Predictor, FittedForest]:
+    targets, columns = training.targets, len(training.is_category)
+    parts, trees = (4, 480) if len(training.codes) < SMALL_TABLE else (2, 144)
+    bagging = Bagging(
+        training.units, strata_of(targets, training.units), parts, settings.bootstrap, (settings.seed, 0)
+    )
+    fitted = fit_forest(
+        Nursery(training.codes, training.is_category, targets, bagging, class_weights),
+        settings.trees or trees,
+        column_share(settings, columns),
+        settings.forest == "random-forest",
+        settings.leaf_size,
+        settings.threads,
+        progress,
+    )
+    calibration = None if targets.is_number else calibrate(fitted.out_of_bag, targets)
+    return Predictor(fitted.forest, fitted.leaf_size, targets, calibration, columns), fitted
