@@ -1,0 +1,20 @@
+// The map, its subgroups, its rows and the open case, linked through one model.
+import { h } from "../dom.js";
+import { groupList } from "./group-list.js";
+import { inspector } from "./inspector.js";
+import { mapCard } from "./map-card.js";
+import { createModel } from "./model.js";
+import { rowTable } from "./row-table.js";
+
+export async function explorer(panel, { request, channels, signal }) {
+  const model = createModel(panel, await request("points"), request);
+  channels.watch(["palette"], ({ palette }) => model.store.set({ palette }));
+  return h(
+    "div.explorer",
+    { onkeydown: (event) => event.key === "Escape" && model.clear() },
+    mapCard(panel, model, signal),
+    groupList(panel, model),
+    inspector(panel, model),
+    rowTable(panel, model),
+  );
+}

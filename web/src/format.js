@@ -1,0 +1,26 @@
+export const count = (value) => value.toLocaleString("en-US");
+
+export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** Never rounds a small share to 0%, or a large one to 100%. */
+export function percent(share) {
+  if (!Number.isFinite(share)) return "–";
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  if (share >= 0.9995 && share < 1) return ">99.9%";
+  const nearAnEnd = (share > 0 && share < 0.0295) || (share > 0.99 && share < 1);
+  return `${(100 * share).toFixed(nearAnEnd ? 1 : 0)}%`;
+}
+
+export function number(value) {
+  if (!Number.isFinite(value)) return "–";
+  if (Math.abs(value) >= 1e15) return value.toPrecision(3);
+  if (Math.abs(value) >= 10000) return count(Math.round(value));
+  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+}
+
+export function date(milliseconds) {
+  return new Date(milliseconds).toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, "");
+}
+
+export const clipped = (text, most) =>
+  [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;

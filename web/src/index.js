@@ -1,0 +1,32 @@
+import { h } from "./dom.js";
+import { embeddedRequest } from "./embedded.js";
+import { page } from "./page.js";
+import { createStore } from "./store.js";
+import { followTheme } from "./theme.js";
+
+/**
+ * Shows a scene inside `element`. All data comes from `request(name, arguments)`, which returns a promise.
+ * Resolves, once everything is drawn, to a handle whose `destroy()` removes it again.
+ */
+export async function mount(element, request) {
+  const scene = await request("scene");
+  const lifetime = new AbortController();
+  const root = h("div.pellucid", h("style", STYLE_SHEET));
+  const context = { request, signal: lifetime.signal, channels: createStore({}) };
+  followTheme(root, context);
+  root.append(...(await page(scene, context)));
+  element.replaceChildren(root);
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  root.dataset.ready = "";
+  return {
+    destroy() {
+      lifetime.abort();
+      root.remove();
+    },
+  };
+}
+
+/** Starts a report file, whose answers are the JSON text of `source`. */
+export function openPage(element, source) {
+  return mount(element, embeddedRequest(JSON.parse(source.textContent)));
+}
