@@ -1,5 +1,7 @@
 """Cells to categories."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 
@@ -7,10 +9,12 @@ import numpy as np
 import polars as pl
 
 # Only in such words is case known to mean nothing: Aa and AA are different genotypes.
-_ANSWERS = frozenset(
-    "yes no y n true false t f m male female positive negative pos neg present absent "
-    "ja nein oui non si sí sim não wahr falsch vrai faux".split()
+_ANSWER = re.compile(
+    "yes|no|y|n|true|false|t|f|m|male|female|positive|negative|pos|neg|present|absent|"
+    "ja|nein|oui|non|si|sí|sim|não|wahr|falsch|vrai|faux",
+    re.IGNORECASE,
 )
+_TYPOGRAPHY = str.maketrans("‘’“”–", "''\"\"-")
 _SHORT_COLUMN = 2000  # below this, Python counts faster than a call into polars returns
 
 
@@ -43,21 +47,24 @@ def tidy(counts: Mapping[str, int], missing: Collection[str]) -> tuple[dict[str,
     return changes, levels
 
 
-def case_variants(levels: Mapping[str, int]) -> dict[str, str]:
-    """Each spelling that differs only in case from a commoner one, and that one."""
-    if len({level.lower() for level in levels}) == len(levels):
-        return {}
+def meaning_among(levels: Collection[str]) -> Callable[[str], str]:
+    """A key on which spellings agree if they differ only in typography, or in the case of yes or no."""
+    letters_answer = all(len(level) > 1 or _ANSWER.fullmatch(level) for level in levels)
+
+    def meaning(level: str) -> str:
+        if _ANSWER.fullmatch(level) and (letters_answer or len(level) > 1):
+            return level.lower()
+        level = " ".join(level.split())
+        return level if level.isascii() else unicodedata.normalize("NFC", level).translate(_TYPOGRAPHY)
+
+    return meaning
+
+
+def variants(levels: Mapping[str, int], key: Callable[[str], str]) -> dict[str, str]:
+    """Each spelling that has the same key as a commoner one, and that one."""
     usual: dict[str, str] = {}
-    for level in commonest_first(levels):
-        usual.setdefault(level.lower(), level)
-    return {level: usual[level.lower()] for level in levels if usual[level.lower()] != level}
-
-
-def is_answer(level: str, levels: Collection[str]) -> bool:
-    """Whether this is a word like yes or no. A single letter is one only among others like it."""
-    if len(level) == 1:
-        return all(other.lower() in _ANSWERS or len(other) > 1 for other in levels)
-    return level.lower() in _ANSWERS
+    pairs = ((level, usual.setdefault(key(level), level)) for level in commonest_first(levels))
+    return {level: commoner for level, commoner in pairs if level != commoner}
 
 
 def as_text(cells: pl.Series) -> pl.Series:

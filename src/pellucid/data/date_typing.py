@@ -6,7 +6,7 @@ from itertools import islice
 
 import polars as pl
 
-from pellucid.data.dates import ORDERS, looks_like_date, read_dates
+from pellucid.data.dates import ORDERS, looks_like_date, read_dates, read_with_format
 from pellucid.data.missing import is_usual_mark
 from pellucid.data.table import Reading
 
@@ -22,7 +22,12 @@ class DateOrders:
 def find_orders(counts: Mapping[str, int], date_format: str | None, forced: bool) -> DateOrders | None:
     """None for a column that does not hold dates."""
     some = [cell.strip() for cell in islice(counts, 30)]
-    if not (forced or date_format or 2 * sum(map(looks_like_date, some)) >= min(len(some), 4)):
+    some = [cell for cell in some if cell and not is_usual_mark(cell)]
+    if not (
+        forced
+        or (some and 2 * sum(map(looks_like_date, some)) >= min(len(some), 4))
+        or (date_format and read_with_format(pl.Series(some, dtype=pl.String), date_format).count())
+    ):
         return None
     filled = {
         cell: count for cell, count in counts.items() if cell.strip() and not is_usual_mark(cell.strip())
@@ -42,9 +47,8 @@ def find_orders(counts: Mapping[str, int], date_format: str | None, forced: bool
     read = {order: read_dates(cells, Reading(date_order=order)) for order in ORDERS}
     day_first, month_first = read["dmy"], read["mdy"]
     either = day_first.fill_null(month_first)
-    if read["ymd"].count() > max(day_first.count(), month_first.count()) and not read["ymd"].has_nulls():
-        if all(cell.strip()[2:3] == "-" for cell in filled):
-            return DateOrders(("ymd",))
+    if not read["ymd"].has_nulls() and either.has_nulls() and all(x.strip()[2:3] == "-" for x in filled):
+        return DateOrders(("ymd",))
     if not enough(either):
         return None
     if either.count() == plain.count():

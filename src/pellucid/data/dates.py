@@ -12,7 +12,8 @@ ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE_LIKE = re.compile(
     r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/])\d\d?\3(\d\d){1,2}|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d"
-    rf"|(\w+,? )?(\d\w{{0,3}}[-/. ]*({_MONTHS})[a-z]*[-/., ]*\d{{2,4}}|({_MONTHS})[a-z.]*[- ]\d\w{{0,3}}[-, ]+\d{{2,4}})"
+    rf"|(\w+,? )?(\d\w{{0,3}}[-/. ]*({_MONTHS})[a-z]*[-/., ]*\d{{2,4}}"
+    rf"|({_MONTHS})[a-z.]*[- ]\d\w{{0,3}}[-, ]+\d{{2,4}})"
     r")($|[T ,])",
     re.IGNORECASE,
 )
@@ -52,19 +53,15 @@ def read_dates(cells: pl.Series, reading: Reading) -> pl.Series:
     """Datetimes, in UTC where a cell gives its zone, and null where a cell is no date."""
     cells = cells.str.strip_chars()
     distinct = cells.unique().drop_nulls()
+    if not len(distinct):
+        return pl.Series(cells.name, [None] * len(cells), pl.Datetime("us"))
     moments = _read(distinct, reading.date_order)
     if reading.date_format:
-        moments = _read_with_format(distinct, reading.date_format).fill_null(moments)
-    if not len(distinct):
-        return cells.cast(moments.dtype, strict=False) if not len(cells) else _no_dates(cells)
+        moments = read_with_format(distinct, reading.date_format).fill_null(moments)
     return cells.replace_strict(distinct, moments, default=None, return_dtype=moments.dtype)
 
 
-def _no_dates(cells: pl.Series) -> pl.Series:
-    return pl.Series(cells.name, [None] * len(cells), pl.Datetime("us"))
-
-
-def _read_with_format(cells: pl.Series, date_format: str) -> pl.Series:
+def read_with_format(cells: pl.Series, date_format: str) -> pl.Series:
     try:
         moments = cells.str.to_datetime(date_format.replace(".%f", "%.f"), time_unit="us", strict=False)
     except pl.exceptions.PolarsError:

@@ -35,8 +35,6 @@ def load_example(name: str, options: ReadOptions = DEFAULTS) -> Table:
         )
     cells = EXAMPLES[name]()
     target = cells.columns[-1]
-    if name == "digits":  # its classes are spelled like numbers
-        options = replace(options, kinds={target: "category", **options.kinds})
     table = type_cells(cells, f"example:{name}", options)
     notes = (_PLANTED_NOTE, *table.notes) if name == "planted" else table.notes
     return replace(table, target=target, notes=notes)
@@ -106,7 +104,8 @@ def _wine() -> pl.DataFrame:
 
 def _digits() -> pl.DataFrame:
     names = [f"pixel_{row}_{column}" for row in range(8) for column in range(8)]
-    return _frame([line.split(",") for line in _shipped_lines("digits.csv.gz")], [*names, "digit"])
+    rows = (line.split(",") for line in _shipped_lines("digits.csv.gz"))
+    return _frame([[*row[:-1], f"digit {row[-1]}"] for row in rows], [*names, "digit"])
 
 
 def _diabetes() -> pl.DataFrame:

@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from pellucid.data import limits
+from pellucid.data.categories import as_text
 from pellucid.data.names import distinct_names, numbered_names
 from pellucid.data.notes import quoted
+from pellucid.data.options import ReadOptions
 from pellucid.data.table import Table
 from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
@@ -33,16 +35,19 @@ def as_table(data: Any, name: str = "table") -> Table:
     if not cells.height or not cells.width:
         raise InputError(f"{name} has no {'rows' if cells.width else 'columns'}.")
     limits.check_shape(name, *cells.shape)
+    declared = {
+        label: "category" for label, dtype in cells.schema.items() if dtype in (pl.Categorical, pl.Enum)
+    }
     if any(dtype not in (pl.Float64, pl.Int64, pl.String) for dtype in set(cells.dtypes)):
         cells = pl.DataFrame([_simplified(column, name) for column in cells.get_columns()])
     # An array has no names to tell an id by, and whoever passes one has chosen its columns.
-    table = type_cells(cells, name, find_ids=named)
+    table = type_cells(cells, name, ReadOptions(kinds=declared), find_ids=named)
     return replace(table, notes=(*notes, *table.notes))
 
 
 def _from_array(data: Any, name: str) -> pl.DataFrame:
     if isinstance(data, np.ma.MaskedArray):
-        data = np.where(np.ma.getmaskarray(data), None, data.data)
+        data = data.astype(object).filled(np.nan)
     array = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
     if array.ndim != 2:
         raise InputError(f"{name} must be a data frame or a 2-D array of rows, not of shape {array.shape}.")
@@ -73,7 +78,8 @@ def _from_other_frame(data: Any, name: str) -> tuple[pl.DataFrame, list[str]]:
             [_from_values(x.name, np.array(x.to_list(), object), name) for x in frame.iter_columns()]
         ), []
     # narwhals refuses repeated names and needs pyarrow for most types, so pandas is asked directly.
-    names, notes = [str(label) for label in labels], []
+    names = [str(label) for label in labels]
+    notes: list[str] = []
     if len(set(names)) < len(names) or "" in names:
         names, notes = distinct_names(names)
     if set(data.dtypes) == {np.dtype(float)}:
@@ -85,7 +91,8 @@ def _from_other_frame(data: Any, name: str) -> tuple[pl.DataFrame, list[str]]:
             values = column.to_numpy(copy=True)
         else:
             values = np.where(column.isna().to_numpy(), None, column.astype(object).to_numpy())
-        columns.append(_from_values(label, values, name))
+        cells = _from_values(label, values, name)
+        columns.append(as_text(cells).cast(pl.Categorical) if column.dtype.name == "category" else cells)
     return pl.DataFrame(columns), notes
 
 

@@ -42,6 +42,8 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
             recurring += 1
         elif 2 * len(set(column)) <= len(column):
             fresh += 1
+    if words_over_values and not numbers:
+        return words_over_values + fresh >= recurring
     if words_over_values:
         # One stray word in a first row of data does not make it a header.
         return words_over_values + fresh > recurring and (

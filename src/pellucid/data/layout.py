@@ -14,7 +14,9 @@ from pellucid.data.splitting import Grid
 from pellucid.errors import InputError
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 200, 200, 40
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|(?P<also_a_level>mean|average)):?", re.IGNORECASE
+)
 _ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time|.+ .+|")
 
 
@@ -23,6 +25,7 @@ class Body:
     cells: pl.DataFrame  # the data rows, under their final names
     lines: np.ndarray
     notes: list[str]
+    header: tuple[str, ...] | None  # as it was spelled
 
 
 def find_body(grid: Grid, name: str, header: bool | None) -> Body:
@@ -55,8 +58,8 @@ class _Layout:
         self._skip_remarks()
         if not len(self.rows):
             raise InputError(f"{self.name} has a header but no rows. If it has no header, give --no-header.")
-        cells = self._fit_to(labels)
-        return Body(cells, self.grid.lines[self.rows], self.notes)
+        cells, spelled = self._fit_to(labels)
+        return Body(cells, self.grid.lines[self.rows], self.notes, spelled)
 
     def _sample(self, rows: np.ndarray) -> list[Row]:
         return [[(cell or "").strip() for cell in row] for row in self.sampled[rows].rows()]
@@ -128,11 +131,12 @@ class _Layout:
             return 0
         if self.name.endswith(".tab") and all(map(_ORANGE_TYPE.fullmatch, rows[0])):
             return 2 if set(rows[1]) <= {"", "class", "meta", "ignore", "weight"} else 1
-        above_values = [
-            cell for place, cell in enumerate(rows[0]) if holds_values([x[place] for x in rows[1:31]])
-        ]
-        words = {cell for cell in above_values if cell and not is_usual_mark(cell)}
-        return int(len(words) >= 2 and not any(map(is_value, rows[0])))
+        columns = list(zip(*rows[1:31], strict=True))
+        above_values = [cell for cell, column in zip(rows[0], columns, strict=True) if holds_values(column)]
+        words = [cell for cell in above_values if cell and not is_usual_mark(cell)]
+        recurs = any(x in column for x, column in zip(rows[0], columns, strict=True) if x and x != "-")
+        filled = sum(map(bool, above_values))
+        return int(bool(words) and filled >= 2 and not recurs and not any(map(is_value, rows[0])))
 
     def _has_row_names(self, named: int) -> bool:
         """R's write.table leaves the row names out of the header."""
@@ -141,7 +145,7 @@ class _Layout:
         first = self.columns[0].gather(self.rows)
         numbers = first.cast(pl.Int64, strict=False)
         return (
-            not len(self._blank_from(named, self.rows)) == len(self.rows)
+            len(self._blank_from(named, self.rows)) < len(self.rows)
             and first.n_unique() == len(first)
             and (numbers.null_count() == len(first) or (numbers.is_sorted() and numbers[0] == 1))
         )
@@ -152,10 +156,8 @@ class _Layout:
             return
         widths = self.grid.widths
         short = self.rows[widths[self.rows] < np.median(widths[self.rows])]
-        commented = self.columns[0].gather(short).str.starts_with("#").fill_null(False).to_numpy()
-        if commented.any() and not (self._sample(np.setdiff1d(self.rows[:50], short)[:1]) or [[""]])[0][
-            0
-        ].startswith("#"):
+        commented = self.columns[0].gather(short).str.contains(r"^#(\D|$)").fill_null(False).to_numpy()
+        if commented.any():
             self._leave_out(short[commented], counted(commented.sum(), "comment line"))
         top = self._sample(self.rows[:30])
         under_values = holds_values([row[0] for row in top])
@@ -166,7 +168,10 @@ class _Layout:
             alone = not any(rest) and len(self._blank_from(1, row)) and not is_value(first)
             tail = self.rows[max(end - 6, 0) : end]
             set_apart = widths[row[0]] == 1 or under_values or tail[-1] - tail[0] >= len(tail)
-            totals = _TOTAL.fullmatch(first) and all(is_value(cell) for cell in rest if cell)
+            label = _TOTAL.fullmatch(first)
+            totals = (
+                label and (set_apart or not label["also_a_level"]) and all(map(is_value, filter(None, rest)))
+            )
             if not ((alone and set_apart) or totals) or is_usual_mark(first):
                 break
             if (self.columns[0].gather(self.rows) == first).sum() > 1:
@@ -175,7 +180,7 @@ class _Layout:
         if end < len(self.rows):
             self._leave_out(self.rows[end:], f"the text under the table, {self._text(self.rows[end])}")
 
-    def _fit_to(self, labels: list[str | None] | None) -> pl.DataFrame:
+    def _fit_to(self, labels: list[str | None] | None) -> tuple[pl.DataFrame, tuple[str, ...] | None]:
         widths = self.grid.widths[self.rows]
         width = len(labels) if labels is not None else int(np.bincount(widths).argmax())
         long = self.rows[widths > width]
@@ -195,14 +200,15 @@ class _Layout:
         cells = self.grid.cells.slice(first, count) if whole else self.grid.cells[self.rows]
         columns = cells.get_columns()[:width]
         if labels is None:
-            names = numbered_names(width)
+            names, spelled = numbered_names(width), None
         else:
             kept = [i for i, x in enumerate(labels) if (x or "").strip() or not _blank(columns[i]).all()]
             if len(kept) < width:
                 self.notes.append(
                     f"Left out {counted(width - len(kept), 'column')} with no name and no values."
                 )
-            names, notes = distinct_names([labels[place] for place in kept])
+            spelled = tuple(labels[place] or "" for place in kept)
+            names, notes = distinct_names(spelled)
             self.notes += notes
             columns, width = [columns[place] for place in kept], kept[-1] + 1
         if len(short := self.rows[widths < width]):
@@ -213,7 +219,7 @@ class _Layout:
         if len(columns) < cells.width:
             cells = pl.DataFrame(columns)
         cells.columns = names
-        return cells
+        return cells, spelled
 
     def _too_many_cells(self, row: int, width: int) -> InputError:
         return InputError(

@@ -38,11 +38,10 @@ def read_leaves(path: str | Path, rows: int) -> np.ndarray:
             f"{widths[0]}. Give every row one cell for each tree."
         )
     first = int(len(scans) > 1 and (unnamed_first or _names_rows(values[:, 0], forms[:, 0])))
-    for row, tree in np.argwhere((forms[:, first:] & numbers.WORD) | np.isinf(values[:, first:]))[
-        :1
-    ].tolist():
+    if len(bad := np.argwhere((forms[:, first:] & numbers.WORD) | np.isinf(values[:, first:]))):
+        row, column = int(kept[bad[0, 0]]), int(bad[0, 1]) + first
         raise InputError(
-            f"{name}, line {grid.lines[kept[row]]}: {quoted(grid.cells[int(kept[row]), tree + first])} is not "
+            f"{name}, line {grid.lines[row]}: {quoted(grid.cells[row, column])} is not "
             "the number of a leaf. Use numbers, and an empty cell or NA for a row in the tree's bag."
         )
     return np.ascontiguousarray(values[:, first:])
@@ -55,10 +54,8 @@ def write_leaves(path: str | Path, matrix: np.ndarray) -> None:
 
 
 def _is_header(values: np.ndarray, forms: np.ndarray, count_fits_without: bool) -> int:
-    """Trees are named by words, or numbered from 0 or 1."""
-    if (forms[-len(values) :] & numbers.WORD).all() or (forms[1 : len(values)] & numbers.WORD).sum() > (
-        len(values) - 1
-    ) / 2:
+    """Trees are named by words, or numbered from 0 or 1. The first cell may be a row's name."""
+    if (forms[min(len(values) - 1, 1) : len(values)] & numbers.WORD).all():
         return 1
     labels = values[1:] if np.isnan(values[0]) else values
     numbered = len(labels) > 0 and labels[0] in (0, 1) and (np.diff(labels) == 1).all()

@@ -1,5 +1,6 @@
 """Judging a column that holds numbers: whether it is one, its decimal sign, and what to tell the user."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from pellucid.data.table import place
 
 _EITHER = form.EITHER_POINT | form.EITHER_COMMA
 _MANY_VALUES = 10
+_NAMED_AS_DATE = re.compile("date|datum|dob|fecha", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Scanned:
 
     def example(self, forms: int) -> str:
         return self.cell(self.scan.first(forms))
+
+    def some(self, forms: int) -> str:
+        return f"{counted(self.scan.count(forms), 'cell')} like {self.example(forms)}"
 
     def cell(self, row: int) -> str:
         return f"{quoted(self.cells[row])} in {place(self.lines, row)}"
@@ -97,6 +102,14 @@ def why_units_clash(column: Scanned) -> str | None:
     return None
 
 
+def may_be_dates(name: str, numbers: np.ndarray) -> bool:
+    """A spreadsheet's count of days, or 20230315, under a name that says date."""
+    if not _NAMED_AS_DATE.search(name):
+        return False
+    low, high = np.nanmin(numbers), np.nanmax(numbers)
+    return bool((low > 3_000 and high < 60_000) or (low > 19_000_000 and high < 21_000_000))
+
+
 def note_spelling(column: Scanned, decimal: str, notes: ColumnNotes) -> None:
     scan, name = column.scan, column.cells.name
     as_decimal, as_thousands = form.EITHER_COMMA * (decimal == ","), form.EITHER_COMMA * (decimal == ".")
@@ -111,13 +124,14 @@ def note_spelling(column: Scanned, decimal: str, notes: ColumnNotes) -> None:
     if scan.seen & form.UNIT:
         notes.add(name, f"the sign {listed(_units(column))} is dropped, and the numbers are kept as written")
     if scan.seen & form.BOUND:
-        text = f"read as the limit itself: {counted(scan.count(form.BOUND), 'cell')} like {column.example(form.BOUND)}"
+        text = f"read as the limit itself: {column.some(form.BOUND)}"
         notes.add(name, text, "cells such as <5 are read as the limit itself")
     if scan.seen & form.WORD:
         words = listed(map(quoted, column.spellings(form.WORD)), 3)
         text = (
             f"taken as missing among its numbers: {counted(scan.count(form.WORD), 'cell')} holding {words} "
-            f'(first in {place(column.lines, scan.first(form.WORD))}). To keep them, give --kind "{name}=category"'
+            f"(first in {place(column.lines, scan.first(form.WORD))}). "
+            f'To keep them, give --kind "{name}=category"'
         )
         notes.add(name, text, "words among the numbers are taken as missing")
 
@@ -131,10 +145,7 @@ def note_numbers_kept_as_words(column: Scanned, notes: ColumnNotes) -> None:
     elif (odd := scan.seen & (form.WORD | form.BOUND)) and scan.count(form.NUMBER) >= max(
         scan.count(odd), scan.count(form.WORD) + 1
     ):
-        text = (
-            f"not read as numbers, because of {counted(scan.count(odd), 'cell')} like {column.example(odd)}. "
-            f'For numbers, give --kind "{name}=number"'
-        )
+        text = f'not read as numbers, because of {column.some(odd)}. For numbers, give --kind "{name}=number"'
         notes.add(name, text, "not read as numbers, because many cells are words")
 
 

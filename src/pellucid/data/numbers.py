@@ -26,11 +26,12 @@ HUGE = 4096  # more digits than a float holds
 UNITS = r"(?:%|‰|(?:US|[RACS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|zł|kr\.?)"
 LARGEST_EXACT = 2**53
 _CELLS_PER_BLOCK = 200_000
+_FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789.,+-%<>"}
 _SPACERS = r"[ \u00a0\u202f\u2009'’]"
 _PARTS = (
     rf"^(?P<bound>[<>]=?|[≤≥])?\s*(?P<open>\()?(?P<sign>[-+−–])?\s*(?P<before>{UNITS})?\s*(?P<inner>[-−])?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|{_SPACERS}[0-9])*)(?P<power>[eE][-+]?[0-9]+)?"
-    rf"\s*(?P<after>{UNITS})?(?P<close>\))?$"
+    rf"(?P<trailing>-)?\s*(?P<after>{UNITS})?(?P<close>\))?$"
 )
 
 
@@ -103,6 +104,7 @@ def _plain_forms(cells: pl.Series, values: np.ndarray) -> np.ndarray:
 
 
 def _scan_spellings(cells: pl.Series, missing: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    cells = cells.str.replace_many(_FULL_WIDTH)
     values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
     forms = _plain_forms(cells, values)
     if len(places := np.flatnonzero(np.isnan(values) & cells.str.contains("[0-9]").to_numpy())):
@@ -119,8 +121,8 @@ def _scan_decorated(cells: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     digits = pl.col("digits")
 
     def fits(decimal: str, thousands: str) -> pl.Expr:
-        # The second pattern also takes the Indian grouping, 12,34,567.
-        groups = rf"(?:{_SPACERS}[0-9]{{3}})+|(?:(?:{thousands}[0-9]{{2}})*|(?:{thousands}[0-9]{{3}})*){thousands}[0-9]{{3}}"
+        three, two = f"{thousands}[0-9]{{3}}", f"{thousands}[0-9]{{2}}"
+        groups = f"(?:{_SPACERS}[0-9]{{3}})+|(?:{three})+|(?:{two})+{three}"  # the last is Indian: 12,34,567
         return digits.str.contains(rf"^(?:[0-9]*|[1-9][0-9]{{0,2}}(?:{groups}))(?:{decimal}[0-9]*)?$")
 
     point, comma = pl.col("point"), pl.col("comma")
@@ -131,7 +133,9 @@ def _scan_decorated(cells: pl.Series) -> tuple[np.ndarray, np.ndarray]:
         .then(digits.str.replace_all("[^0-9,]", "").str.replace(",", ".", literal=True))
     )
     bracketed = pl.col("open").is_not_null()
-    negative = bracketed | pl.col("inner").is_not_null() | (pl.col("sign").fill_null("+") != "+")
+    trailing = pl.col("trailing").is_not_null()  # 12.50- is a debit, but 2- is a grade
+    sound = (bracketed == pl.col("close").is_not_null()) & (~trailing | digits.str.contains("[.,]"))
+    negative = bracketed | trailing | pl.col("inner").is_not_null() | (pl.col("sign").fill_null("+") != "+")
     value = (bare + pl.col("power").fill_null("")).cast(pl.Float64, strict=False)
     forms = {
         POINT: point & ~comma,
@@ -148,9 +152,7 @@ def _scan_decorated(cells: pl.Series) -> tuple[np.ndarray, np.ndarray]:
         .struct.unnest()
         .with_columns(point=fits(r"\.", ","), comma=fits(",", r"\."))
         .select(
-            value=pl.when(bracketed == pl.col("close").is_not_null()).then(
-                value * (1 - 2 * negative.cast(pl.Int8))
-            ),
+            value=pl.when(sound).then(value * (1 - 2 * negative.cast(pl.Int8))),
             form=pl.sum_horizontal(test.cast(pl.UInt16) * form for form, test in forms.items()),
         )
     )

@@ -26,4 +26,6 @@ def load_table(source: str | Path, options: ReadOptions = DEFAULTS) -> Table:
     del data
     body = find_body(grid, name, options.header)
     table = type_cells(body.cells, name, options, lines=body.lines, delimiter=grid.delimiter)
-    return replace(table, notes=(*notes, *grid.notes, *body.notes, *table.notes), sha256=sha256)
+    return replace(
+        table, notes=(*notes, *grid.notes, *body.notes, *table.notes), sha256=sha256, header=body.header
+    )

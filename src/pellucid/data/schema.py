@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -26,7 +26,7 @@ class Feature:
     name: str
     kind: Literal["number", "category", "date"]
     levels: tuple[str, ...] = ()  # commonest first, ties by spelling
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,8 @@ def _reading_for(feature: Feature, table: Table) -> Reading:
 
 def _encode_levels(cells: pl.Series, levels: tuple[str, ...], reading: Reading) -> np.ndarray:
     places: dict[str, float] = {level: place for place, level in enumerate(levels)}
-    answers = {x.lower(): places[x] for x in reversed(levels) if categories.is_answer(x, levels)}
+    meaning = categories.meaning_among(levels)
+    by_meaning = {meaning(level): places[level] for level in reversed(levels)}
     # A frame that holds 7 no longer knows whether its file said 007.
     by_value = _levels_by_value(levels) if cells.dtype.is_numeric() else {}
 
@@ -159,7 +160,7 @@ def _encode_levels(cells: pl.Series, levels: tuple[str, ...], reading: Reading) 
             return places[level]
         if by_value:
             return by_value.get(float(level), UNSEEN)
-        return answers.get(level.lower(), UNSEEN)
+        return by_meaning.get(meaning(level), UNSEEN)
 
     return categories.recode(categories.as_text(cells), encode)
 

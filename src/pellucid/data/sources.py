@@ -10,10 +10,8 @@ from typing import IO
 from pellucid.data import limits
 from pellucid.errors import InputError
 
-_ENCODINGS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 "
-    "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp932 gb18030 cp949"
-).split()
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -81,7 +79,9 @@ def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, list[s
 def _detect(data: bytes) -> str | None:
     import chardet
 
-    return chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=_ENCODINGS)["encoding"]
+    return chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=_UNICODE + _WINDOWS)[
+        "encoding"
+    ]
 
 
 def _drain(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:

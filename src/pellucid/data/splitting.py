@@ -21,7 +21,7 @@ _Record = tuple[int, list[str]]  # the line it starts on, and its cells
 
 @dataclass(frozen=True)
 class Grid:
-    cells: pl.DataFrame  # strings, with null for an empty or absent cell
+    cells: pl.DataFrame  # strings, with null or "" for an empty or absent cell
     widths: np.ndarray  # how many cells each row had
     lines: np.ndarray  # where each row starts
     delimiter: str | None = None

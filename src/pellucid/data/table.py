@@ -42,6 +42,7 @@ class Table:
     sha256: str | None = None
     target: str | None = None  # a built-in table knows its own
     options: ReadOptions = DEFAULTS
+    header: tuple[str, ...] | None = None  # as a file spelled it, before names were made distinct
     lines: np.ndarray | None = field(default=None, repr=False, compare=False)  # where each row starts
 
     def column(self, name: str) -> Column:

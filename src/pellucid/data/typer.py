@@ -1,5 +1,6 @@
 """The one column typer. Every source of tables hands it cells, and it looks at all of them."""
 
+import math
 from dataclasses import replace
 from typing import cast
 
@@ -128,7 +129,7 @@ class _Typer:
                 cells = whole if whole.null_count() == cells.null_count() else cells.cast(pl.String)
         else:
             cells = cells if cells.dtype == pl.Float64 else cells.cast(pl.Float64)
-            if np.isnan(cells.sum()):
+            if math.isnan(cells.sum()):
                 cells = pl.Series(cells.name, cells.to_numpy(), nan_to_null=True)
         if len(self.number_marks) and cells.dtype != pl.String:
             marked = np.isin(cells.to_numpy(), self.number_marks)
@@ -176,6 +177,8 @@ class _Typer:
             values.dtype == pl.String or scan.seen & (form.WORD | form.BOUND)
         ):
             return replace(typed, reading=self.word_reading), self._trimmed(column)[0]
+        if values.dtype == pl.Int64 and number_typing.may_be_dates(name, numbers):
+            self.notes.add(name, "may hold dates saved as numbers, which are kept as numbers")
         if scan.seen & ~_PLAIN:
             number_typing.note_spelling(column, decimal, self.notes)
         return typed, values
@@ -207,7 +210,8 @@ class _Typer:
         if cells.str.contains(r":\d\d(\.\d+)? ?[-+]\d\d:?(\d\d)?$").any():
             self.notes.add(name, "times are converted to UTC")
         if len(unread := (moments.is_null() & cells.is_not_null()).arg_true()):
-            text = f"taken as missing among its dates: {counted(len(unread), 'cell')} like {column.cell(unread[0])}"
+            some = f"{counted(len(unread), 'cell')} like {column.cell(unread[0])}"
+            text = f"taken as missing among its dates: {some}"
             self.notes.add(name, text, "cells that are not dates are taken as missing")
         days = moments.cast(pl.Date)
         return Column(name, "date", None, reading), days if (
@@ -218,20 +222,22 @@ class _Typer:
         name = column.cells.name
         values, levels, reading = self._trimmed(column)
         kind, reason = identifiers.kind_of_words(name, levels)
-        if self.kinds.get(name, kind) == "category" and (variants := categories.case_variants(levels)):
-            same = {old: new for old, new in variants.items() if categories.is_answer(old, levels)}
-            if same:
-                values = values.replace(same)
-                text = listed(f"{quoted(old)} is read as {quoted(new)}" for old, new in same.items())
-                self.notes.add(name, text, "letter case is ignored")
-            if apart := [
-                f"{quoted(old)} and {quoted(new)}" for old, new in variants.items() if old not in same
-            ]:
-                text = f"{listed(apart, 3)} differ only in case, and are kept apart"
-                self.notes.add(name, text, "values that differ only in case are kept apart")
+        if self.kinds.get(name, kind) == "category":
+            values = self._merge_variants(values, levels)
         if name not in self.kinds and column.scan.seen & form.NUMBER:
             number_typing.note_numbers_kept_as_words(column, self.notes)
         return Column(name, kind, reason, reading), values
+
+    def _merge_variants(self, values: pl.Series, levels: dict[str, int]) -> pl.Series:
+        if same := categories.variants(levels, categories.meaning_among(levels)):
+            values = categories.respell(values, same)
+            text = listed(f"{quoted(old)} is read as {quoted(new)}" for old, new in same.items())
+            self.notes.add(values.name, text, "other spellings of a value are read as its commonest")
+        if apart := categories.variants({x: n for x, n in levels.items() if x not in same}, str.lower):
+            pairs = listed((f"{quoted(rare)} and {quoted(usual)}" for rare, usual in apart.items()), 3)
+            topic = "values that differ only in case are kept apart"
+            self.notes.add(values.name, f"{topic}: {pairs}", topic)
+        return values
 
     def _unclear(self, column: Scanned, reason: str) -> _Typed:
         """Not an error, since the column may not be needed, or a fitted model may know how to read it."""

@@ -16,7 +16,10 @@ from pellucid.errors import InputError
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 # Signed numbers however spelled, and a sign alone. They have no names or operators to run.
-_HARMLESS = r"^\s*(?:[-+]+|[-+]\p{Sc}? ?[0-9.,][0-9.,'’ \u00a0\u202f]*(?:[eE][-+]?[0-9]+)? ?[%\p{Sc}]?|[-+](?i:inf))\s*$"
+_HARMLESS = (
+    r"^\s*(?:[-+]+|[-+](?i:inf)|"
+    r"[-+]\p{Sc}? ?[0-9.,][0-9.,'’ \u00a0\u202f]*(?:[eE][-+]?[0-9]+)?\s?[%\p{Sc}]?)\s*$"
+)
 
 
 def write_atomically(path: str | Path, content: bytes | str) -> None:
@@ -86,7 +89,9 @@ def write_rows(path: str | Path, table: Table, added: Mapping[str, np.ndarray | 
         column = pl.Series(name, listed, strict=False)
         columns.append(column.fill_nan(None) if column.dtype.is_float() else column)
     frame = pl.DataFrame(columns)
-    header = _defused(pl.Series(frame.columns)).to_list()
+    header = _defused(
+        pl.Series([*(table.header or table.cells.columns), *frame.columns[table.cells.width :]])
+    ).to_list()
     strings = [column for column in columns if column.dtype == pl.String]
     if strings:
         rows, cells = frame.height, _defused(pl.concat(strings, rechunk=True))
