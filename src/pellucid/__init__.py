@@ -1,1 +1,42 @@
-"""Machine learning you can see through."""
+"""Machine learning you can see through.
+
+>>> import pellucid
+>>> result = pellucid.map_table("example:iris")
+>>> result.to_dict()["score"]["metric"]
+'accuracy'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pellucid.errors import InputError
+
+if TYPE_CHECKING:
+    from pellucid.api.forest_map import ForestMapClassifier as ForestMapClassifier
+    from pellucid.api.forest_map import ForestMapRegressor as ForestMapRegressor
+    from pellucid.api.map_table import TableMap as TableMap
+    from pellucid.api.map_table import map_table as map_table
+    from pellucid.api.tables import read_table as read_table
+
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that the command starts without numba or scikit-learn.
+_HOMES = {
+    "ForestMapClassifier": "forest_map",
+    "ForestMapRegressor": "forest_map",
+    "TableMap": "map_table",
+    "map_table": "map_table",
+    "read_table": "tables",
+}
+__all__ = ["InputError"]
+__all__.extend(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pellucid' has no attribute {name!r}")
+    return getattr(import_module(f"pellucid.api.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

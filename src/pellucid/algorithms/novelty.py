@@ -25,18 +25,19 @@ class Ranges(NamedTuple):
         np.maximum.at(worst, holders.ravel(), _excess(extremes[[0, 3]], extremes, seen=True).ravel())
         return cls(extremes, max(0.5, 1.5 * float(np.quantile(worst.clip(max=1e3), 0.95))))
 
-    def outlying_column(self, values: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    def outlying_column(self, values: np.ndarray, seen: bool) -> np.ndarray:
         """The column that is furthest past the limit, or -1. A training row is held against the others."""
         found = np.full(len(values), -1)
         for block in blocks(len(values), 1024):
             cells = values[block]
-            outside = np.flatnonzero(((cells < self.extremes[1]) | (cells > self.extremes[2])).any(axis=1))
-            excess = _excess(cells[outside], self.extremes, seen[block][outside, None])
-            found[block][outside] = np.where(excess.max(axis=1) > self.limit, excess.argmax(axis=1), -1)
+            rows, columns = np.nonzero((cells < self.extremes[1]) | (cells > self.extremes[2]))
+            excess = _excess(cells[rows, columns], self.extremes[:, columns], seen)
+            rising = np.argsort(excess)[np.count_nonzero(excess <= self.limit) :]
+            found[block][rows[rising]] = columns[rising]
         return found
 
 
-def _excess(values: np.ndarray, extremes: np.ndarray, seen: np.ndarray | bool) -> np.ndarray:
+def _excess(values: np.ndarray, extremes: np.ndarray, seen: bool) -> np.ndarray:
     low = np.where(seen & (values <= extremes[0]), extremes[1], extremes[0])
     high = np.where(seen & (values >= extremes[3]), extremes[2], extremes[3])
     with np.errstate(all="ignore"):

@@ -11,7 +11,7 @@ from pellucid.algorithms.kernels import blocks, kernel, spread
 from pellucid.algorithms.lanes import count_bits
 
 NEIGHBOURS = 15
-SCANNED = 256  # of a larger leaf, only this many rows are candidates, which keeps the search linear
+SCANNED = 128  # of a larger leaf, only this many rows are candidates, which keeps the search linear
 
 
 class Neighbours(NamedTuple):
@@ -28,9 +28,11 @@ class LeafIndex(NamedTuple):
     units: np.ndarray
 
     @classmethod
-    def of(cls, leaves: np.ndarray, leaf_count: int, units: np.ndarray) -> "LeafIndex":
+    def of(
+        cls, leaves: np.ndarray, leaf_count: int, units: np.ndarray, scanned: int = SCANNED
+    ) -> "LeafIndex":
         """`leaves` is (trees, rows), with the rows in random order."""
-        sizes = np.bincount(leaves.ravel() + 1, minlength=leaf_count + 1).clip(max=SCANNED)
+        sizes = np.bincount(leaves.ravel() + 1, minlength=leaf_count + 1).clip(max=scanned)
         sizes[0] = 0
         starts = np.cumsum(sizes)
         rows = np.empty(starts[-1], np.uint32)

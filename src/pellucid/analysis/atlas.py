@@ -12,10 +12,11 @@ from pellucid.algorithms.kernels import blocks, spread
 from pellucid.algorithms.layout import lay_out, starting_positions
 from pellucid.algorithms.novelty import Surroundings
 from pellucid.algorithms.proximity import LeafIndex, Neighbours, number_leaves
-from pellucid.analysis.predictor import SMALL_TABLE, Predictor, Training
+from pellucid.analysis.predictor import SMALL_TABLE, Training
 from pellucid.analysis.settings import MapSettings
 
 MOST_COLUMNS = 64
+SCANNED_IN_GIVEN = 2048  # another forest's leaves may be large
 
 
 class Atlas(NamedTuple):
@@ -23,13 +24,13 @@ class Atlas(NamedTuple):
 
     columns: np.ndarray
     forest: Forest
-    index: LeafIndex
+    listing: LeafIndex
     point_of_row: np.ndarray
     position: np.ndarray  # per point
     surroundings: Surroundings
 
     def neighbours(self, codes: np.ndarray, threads: int = 1) -> Neighbours:
-        return self.index.search(self.forest.leaves(take_columns(codes, self.columns)), threads=threads)
+        return self.listing.search(self.forest.leaves(take_columns(codes, self.columns)), threads=threads)
 
 
 def cell_size(rows: int) -> int:
@@ -38,11 +39,14 @@ def cell_size(rows: int) -> int:
 
 
 def relevant_columns(fitted: FittedForest, training: Training) -> np.ndarray:
-    """Columns whose splits lower the error on unseen rows by more than any one row could, best first."""
+    """Columns that help unseen rows by more than luck, or any one row's label, could. Best first."""
     rows, columns = training.values.shape
-    saved = fitted.loss_saved(columns, cell_size(rows) // 2)
-    floor = max(0.02 * saved.max(), training.targets.variance() / (training.units.max() + 1))
-    return np.argsort(-saved, kind="stable")[: min(np.count_nonzero(saved > floor), MOST_COLUMNS)]
+    luck = training.targets.variance() / (training.units.max() + 1)
+    saved, importance = fitted.loss_saved(columns, cell_size(rows) // 2), fitted.importance(columns)
+    clear = saved > max(0.02 * saved.max(), luck)
+    helpful = importance > max(0.05 * importance.max(), luck * np.log(columns + 1))
+    ranked = np.argsort(-importance, kind="stable")
+    return ranked[(clear | helpful)[ranked]][:MOST_COLUMNS]
 
 
 def draw_atlas(
@@ -63,7 +67,9 @@ def draw_atlas(
         coarse = forest.leaves(codes[points], unseen[:32], max(len(codes) // 24, 1))
     else:
         coarse, count = number_leaves(given_leaves[points])
-        neighbours = LeafIndex.of(coarse, count, units).search(coarse, units, settings.threads)
+        neighbours = LeafIndex.of(coarse, count, units, SCANNED_IN_GIVEN).search(
+            coarse, units, settings.threads
+        )
     position = lay_out(neighbours, starting_positions(coarse, neighbours, rng), rng)
     values = training.values[np.ix_(points, columns)]
     surroundings = Surroundings.of(values, training.is_category[columns], neighbours)
@@ -72,13 +78,6 @@ def draw_atlas(
         neighbours,
         points,
     )
-
-
-def leaf_matrix(predictor: Predictor, codes: np.ndarray, in_sample: bool) -> np.ndarray:
-    """(rows, trees) leaves of the forest that predicts; NaN where a tree saw the row, unless in sample."""
-    forest = predictor.forest
-    leaves = forest.leaves(codes, None if in_sample else forest.unseen, predictor.leaf_size)
-    return np.where(leaves < 0, np.nan, leaves - forest.roots[:, None]).T
 
 
 def _grow_forest(training: Training, codes: np.ndarray, columns: np.ndarray, settings: MapSettings) -> Forest:

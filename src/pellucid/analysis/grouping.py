@@ -33,11 +33,32 @@ class Grouping(NamedTuple):
     gradient_columns: list[int]
 
 
+class CutSearch:
+    """The cuts of the whole table. They need no map, and the map takes in every column that they use."""
+
+    def __init__(self, training: Training, importance: np.ndarray) -> None:
+        self.training, self.importance = training, importance
+        # A forest ranks weak columns by luck, so a narrow table offers them all and no seed changes the cuts.
+        offered = np.sort(np.argsort(-importance, kind="stable")[:RULE_COLUMNS])
+        self.grid = Grid(training.values, training.is_category, offered)
+        self.targets = _for_cutting(training.targets, training.units)
+        records = training.units.max() + 1
+        self.min_size = max(min(records / 6, 10), records / 200)
+        self.nesting = hierarchy.nest_cuts(self.cutter())
+
+    def cutter(self, drawn: np.ndarray | int = 1) -> Cutter:
+        targets = self.targets._replace(weight=self.targets.weight * drawn)
+        return Cutter(self.grid, targets, self.min_size, len(self.training.is_category))
+
+    def columns(self) -> list[int]:
+        return [group.tests[0].column for group in self.nesting.splits[: self.nesting.default + 1]]
+
+
 def find_grouping(
-    training: Training, importance: np.ndarray, atlas: Atlas, neighbours: Neighbours, points: np.ndarray,
-    settings: MapSettings,
-) -> Grouping | None:  # fmt: skip
-    finder = _Finder(training, importance, atlas, neighbours, points, settings.cut_height)
+    search: CutSearch, atlas: Atlas, neighbours: Neighbours, points: np.ndarray, settings: MapSettings
+) -> Grouping | None:
+    training = search.training
+    finder = _Finder(search, atlas, neighbours, points, settings.cut_height)
     nesting, islands = finder.choose()
     if not nesting.splits:
         return None
@@ -54,28 +75,26 @@ def find_grouping(
 
 class _Finder:
     def __init__(
-        self, training: Training, importance: np.ndarray, atlas: Atlas, neighbours: Neighbours,
-        points: np.ndarray, cut_height: float | None,
-    ) -> None:  # fmt: skip
-        self.training, self.atlas, self.neighbours, self.points = training, atlas, neighbours, points
+        self,
+        search: CutSearch,
+        atlas: Atlas,
+        neighbours: Neighbours,
+        points: np.ndarray,
+        cut_height: float | None,
+    ) -> None:
+        self.search, self.atlas, self.neighbours, self.points = search, atlas, neighbours, points
         self.cut_height = cut_height
-        # A forest ranks weak columns by luck, so a narrow table offers them all and no seed changes the cuts.
-        offered = np.sort(np.argsort(-importance, kind="stable")[:RULE_COLUMNS])
-        self.grid = Grid(training.values, training.is_category, offered)
-        self.targets = _for_cutting(training.targets, training.units)
-        records = training.units.max() + 1
-        self.min_size = max(min(records / 6, 10), records / 200)
-        places, self.measured = measurements(atlas.surroundings.points, training.is_category[atlas.columns])
-        self.mostly_measured = importance[atlas.columns[places]].sum() > 0.7 * importance[atlas.columns].sum()
-
-    def cutter(self, drawn: np.ndarray | int = 1) -> Cutter:
-        targets = self.targets._replace(weight=self.targets.weight * drawn)
-        return Cutter(self.grid, targets, self.min_size, len(self.training.is_category))
+        places, self.measured = measurements(
+            atlas.surroundings.points, search.training.is_category[atlas.columns]
+        )
+        # Categories always make islands, and cuts describe those exactly.
+        importance = search.importance[atlas.columns]
+        self.mostly_measured = importance[places].sum() > 0.7 * importance.sum()
 
     def islands(self, included: np.ndarray) -> np.ndarray:
         """Per point, numbered from the largest."""
         if self.cut_height is None:
-            found = find_islands(self.neighbours, self.measured, included, int(min(self.min_size, 30)))
+            found = find_islands(self.neighbours, self.measured, included, int(min(self.search.min_size, 30)))
         else:
             order = np.argsort(~included, kind="stable")
             found = np.empty(len(order), int)
@@ -96,16 +115,16 @@ class _Finder:
         if self.cut_height is not None:
             islands = self.islands(everyone)
             return self.nest(islands, None), islands
-        cuts = hierarchy.nest_cuts(self.cutter())
+        cuts = self.search.nesting
         if self.mostly_measured:
             islands = self.islands(everyone)
-            if hierarchy.islands_suffice(islands[self.atlas.point_of_row], cuts, self.targets):
-                return self.nest(islands, self.cutter()), islands
+            if hierarchy.islands_suffice(islands[self.atlas.point_of_row], cuts, self.search.targets):
+                return self.nest(islands, self.search.cutter()), islands
         return cuts, np.empty(0, int)
 
     def replicate(self, original: Nesting, drawn: np.ndarray) -> Nesting:
         """The same search on rows drawn with replacement. Rows that were not drawn are still assigned."""
-        cutter = self.cutter(drawn)
+        cutter = self.search.cutter(drawn)
         if original.island_groups:
             nesting = self.nest(self.islands(drawn[self.points] > 0).clip(0), None)
             roots = nesting.island_groups
@@ -121,9 +140,9 @@ class _Finder:
     def rule(self, group: Group, nesting: Nesting) -> tuple[Test, ...]:
         if not nesting.island_groups:
             return group.path
-        members = np.zeros(len(self.training.units), bool)
+        members = np.zeros(len(nesting.root.rows), bool)
         members[group.rows] = True
-        return describe(self.grid, members)
+        return describe(self.search.grid, members)
 
 
 def _for_cutting(targets: Targets, units: np.ndarray) -> Targets:

@@ -77,6 +77,9 @@ class Hierarchy:
     finest: np.ndarray  # per row: its id at the last level, or -1
     gradient_columns: tuple[str, ...]  # default groups are cuts along these, with no gap between them
 
+    def default_ids(self) -> tuple[int, ...]:
+        return self.levels[self.default] if self.levels else ()
+
     def labels(self, level: int | None = None) -> np.ndarray:
         """Each row's id at a level (the default one unless given), or -1."""
         return self.lift(self.finest, level)

@@ -50,6 +50,11 @@ class Predictor(NamedTuple):
         wanted |= ~wanted.any(axis=0)
         return self.forest.leaves(codes, wanted, self.leaf_size)
 
+    def leaf_matrix(self, codes: np.ndarray, seen: np.ndarray) -> np.ndarray:
+        """The same leaves as other programs keep them: (rows, trees), numbered within a tree, NaN for none."""
+        leaves = self.leaves(codes, seen)
+        return np.where(leaves < 0, np.nan, leaves - self.forest.roots[:, None]).T
+
     def calibrated(self, raw: np.ndarray) -> np.ndarray:
         return raw if self.calibration is None else self.calibration.apply(raw)
 

@@ -1,1 +1,39 @@
-"""The `pellucid` command."""
+"""The `pellucid` command. Heavy libraries are imported inside each command, so that help is instant."""
+
+import os
+from typing import Any
+
+import click
+
+from pellucid import __version__
+from pellucid.cli.map import map_command
+from pellucid.errors import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # One core is the promise, and idle pools of threads would only slow the start.
+        for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+            os.environ.setdefault(pool, "1")
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            printable = "".join(sign if sign.isprintable() or sign == "\n" else " " for sign in str(error))
+            click.echo(f"Error: {printable}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__, prog_name="pellucid")
+def main() -> None:
+    """Machine learning you can see through.
+
+    \b
+    Example:
+      pellucid map example:breast-cancer
+    """
+
+
+main.add_command(map_command)

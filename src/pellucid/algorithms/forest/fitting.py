@@ -27,7 +27,7 @@ class FittedForest(NamedTuple):
         nodes = self.forest.nodes
         counted = np.flatnonzero(nodes.size >= min_size)
         total = np.bincount(nodes.column[nodes.parent[counted]], per_node[counted], columns)
-        return total / max(np.count_nonzero(self.forest.unseen), 1)
+        return total / (np.count_nonzero(self.forest.unseen) or 1)
 
     def importance(self, columns: int) -> np.ndarray:
         """Each column's part of the covariance of prediction and outcome among unseen rows.

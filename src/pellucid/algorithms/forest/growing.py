@@ -181,7 +181,7 @@ def _partition(
         failed = np.uint32(failed + (not inside))
     for i in range(failed):
         rows[np.uint32(passed + i)] = spare[i]
-    return np.int64(passed)
+    return np.int64(passed)  # type: ignore[return-value]
 
 
 @kernel
@@ -194,13 +194,13 @@ def grow_tree(
     column, low, width, child, parent, start, size, _, mean = nodes
     columns = sums.shape[1]
     parent[0], start[0], size[0] = 0, 0, len(members)
-    count, node = 1, 0
+    count, node = np.int64(1), np.int64(0)
     while True:
         rows = members[start[node] : start[node] + size[node]]
         column[node], low[node], width[node], child[node] = 0, 0, 255, node
         pure = output[rows[0]] == output[rows[-1]] and value[rows[0]] == value[rows[-1]]
         centre = value[rows[len(rows) // 2]] if mean.shape[1] == 1 else 0.0
-        best, most = -1, np.float32(-0.5)
+        best, most = np.int64(-1), np.float32(-0.5)
         for attempt in range(4 if len(rows) >= min_split and (split_pure or not pure) else 0):
             key = np.int64(_scramble(seed + 4 * node + attempt) >> 1)
             stride = len(rows) // RANGE_ROWS + 1 if attempt == 0 and histogram is None else 1
@@ -235,7 +235,7 @@ def grow_tree(
         while node and node % 2 == 0:  # depth first, so that a node's rows are still in the cache
             node = np.int64(parent[node])
         if node == 0:
-            return count
+            return int(count)
         node += 1
 
 

@@ -26,7 +26,7 @@ class Group:
     children: list["Group"] = field(default_factory=list)
     tests: tuple[Test, ...] = ()
     gain: float = 0  # the deviance that its split explains
-    surplus: float = 0  # the evidence for its cut, less what chance could give
+    surplus: float = 0  # that gain, less what chance could give
 
 
 def deviance_saved(sums: np.ndarray) -> np.ndarray:
@@ -54,7 +54,8 @@ class Cutter:
     def grow(self, roots: list[Group], most_cuts: int) -> list[Group]:
         """Cut the most rewarding group again and again, and return the groups that were cut, in order."""
         waiting: list[tuple[float, int, Group, list[Group]]] = []
-        arrival, done = count(), []
+        done: list[Group] = []
+        arrival = count()
         fresh = roots
         while len(done) < most_cuts:
             for group in fresh:
@@ -89,7 +90,7 @@ class Cutter:
         candidate = sides.roundest(grid, place, gains[place], min(max(1.5 * noise, 0.02 * best), 0.2 * best))
         passing = sides.passing(place, candidate)
         group.tests, group.gain = grid.tests(place, passing), float(gains[place, candidate])
-        group.surplus = float(best / noise - chance[place])
+        group.surplus = float(best - noise * chance[place])
         inside = passing[grid.codes[rows, place]]
         return [
             Group(rows[side], narrowed(group.path, test))
@@ -106,7 +107,7 @@ class Cutter:
 
     def _chance(self, bins: np.ndarray, total: np.ndarray) -> np.ndarray:
         """For each column, the chi-squared that its best cut reaches by luck, with Bonferroni's correction."""
-        freedom = max(np.count_nonzero(total[:-1]) - 1, 1)
+        freedom = max(int(np.count_nonzero(total[:-1])) - 1, 1)
         log_tries = np.where(
             self.grid.is_category, (bins - 2) * np.log(2) * 0.8, np.log((bins - 1).clip(1, 10))
         )

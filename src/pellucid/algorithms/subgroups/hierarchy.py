@@ -71,7 +71,8 @@ def islands_suffice(islands: np.ndarray, cuts: Nesting, targets: Targets) -> boo
 
 
 def _enough(already: float, cuts: list[Group]) -> int:
-    kept = already + np.cumsum([0, *(group.gain for group in cuts)])
+    """Cuts that barely beat chance count for little: they are the ones that resampling would undo."""
+    kept = already + np.cumsum([0, *(max(group.surplus, 0) for group in cuts)])
     return int(np.argmax(kept >= ENOUGH * kept[-1]))
 
 

@@ -1,0 +1,91 @@
+"""A fitted map as a record of arrays, and its answers for any row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.copies import fingerprints
+from pellucid.algorithms.forest.binning import Bins
+from pellucid.algorithms.kernels import blocks, spread
+from pellucid.algorithms.layout import place
+from pellucid.algorithms.novelty import Ranges
+from pellucid.algorithms.proximity import Neighbours, vote
+from pellucid.algorithms.subgroups.hierarchy import Router
+from pellucid.analysis.atlas import Atlas
+from pellucid.analysis.predictor import Evidence, Predictor
+
+USUAL, ODD_COMBINATION = -1, -2
+BLOCK = 8192  # rows answered at a time, which bounds memory
+
+
+class Placement(NamedTuple):
+    position: np.ndarray
+    finest: np.ndarray  # the subgroup at the finest level, or -1
+    oddity: np.ndarray  # USUAL, ODD_COMBINATION, or the column that holds a value unlike any seen
+
+
+class Memory(NamedTuple):
+    """Recognises training rows, so that they get their out-of-bag answers and not flattering ones."""
+
+    hashes: np.ndarray  # sorted
+    rows: np.ndarray  # the first training row with each hash
+    one_record: np.ndarray  # per training row: all rows identical to it are copies of it
+
+    def twins(self, values: np.ndarray) -> np.ndarray:
+        hashes = fingerprints(values)
+        found = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        return np.where(self.hashes[found] == hashes, self.rows[found], -1)
+
+    def seen(self, values: np.ndarray) -> np.ndarray:
+        """Where separate cases share the same values, one more of them is a new case."""
+        twins = self.twins(values)
+        return np.where(self.one_record[twins], twins, -1)
+
+
+class ForestMap(NamedTuple):
+    bins: Bins
+    predictor: Predictor
+    atlas: Atlas
+    islands: np.ndarray  # per point of the map; empty when the subgroups are cuts alone
+    router: Router
+    ranges: Ranges
+    memory: Memory
+    training: Placement
+
+    def predict(self, values: np.ndarray, threads: int = 1) -> np.ndarray:
+        def answer(block: slice) -> np.ndarray:
+            return self.predictor.predict(self.bins.codes(values[block]), self.memory.seen(values[block]))
+
+        return np.concatenate(spread(answer, blocks(len(values), BLOCK), threads))
+
+    def explain(self, values: np.ndarray, seen: np.ndarray, count: int, output: int | None) -> Evidence:
+        return self.predictor.explain(self.bins.codes(values), seen, count, output)
+
+    def leaves(self, values: np.ndarray, seen: np.ndarray) -> np.ndarray:
+        return self.predictor.leaf_matrix(self.bins.codes(values), seen)
+
+    def place(self, values: np.ndarray, threads: int = 1) -> Placement:
+        parts = spread(lambda block: self._place(values[block]), blocks(len(values), BLOCK), threads)
+        return Placement._make(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+
+    def _place(self, values: np.ndarray) -> Placement:
+        twins = self.memory.twins(values)
+        placed = Placement._make(array[twins] for array in self.training)
+        if (new := twins < 0).any():
+            values = values[new]
+            neighbours = self.atlas.neighbours(self.bins.codes(values))
+            placed.position[new] = place(neighbours, self.atlas.position)
+            placed.finest[new] = self.router.route(values, lambda: vote(neighbours, self.islands))
+            placed.oddity[new] = find_oddities(self.ranges, self.atlas, values, neighbours, seen=False)
+            unseen_level = (values < 0) & self.bins.is_category
+            odd = unseen_level.any(axis=1)
+            placed.oddity[np.flatnonzero(new)[odd]] = unseen_level[odd].argmax(axis=1)
+        return placed
+
+
+def find_oddities(
+    ranges: Ranges, atlas: Atlas, values: np.ndarray, neighbours: Neighbours, seen: bool
+) -> np.ndarray:
+    column = ranges.outlying_column(values, seen)
+    far = atlas.surroundings.distance(values[:, atlas.columns], neighbours.rows) > atlas.surroundings.limit
+    return np.where((column == USUAL) & far, ODD_COMBINATION, column)

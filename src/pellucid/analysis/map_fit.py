@@ -1,0 +1,128 @@
+"""Fitting a map, stage by stage, on arrays."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms import scores
+from pellucid.algorithms.copies import find_units, fingerprints, first_twins
+from pellucid.algorithms.forest.binning import find_bins
+from pellucid.algorithms.novelty import Ranges
+from pellucid.algorithms.proximity import Neighbours
+from pellucid.algorithms.subgroups.cuts import Group
+from pellucid.algorithms.subgroups.hierarchy import Nesting, Router
+from pellucid.algorithms.targets import Targets
+from pellucid.analysis.atlas import MOST_COLUMNS, draw_atlas, relevant_columns
+from pellucid.analysis.forest_map import ForestMap, Memory, Placement, find_oddities
+from pellucid.analysis.grouping import CutSearch, Grouping, find_grouping
+from pellucid.analysis.map_result import Score
+from pellucid.analysis.predictor import Training, fit_predictor
+from pellucid.analysis.settings import MapSettings
+
+Progress = Callable[[str, float], None]  # what is being done, and how much of the whole is done
+
+
+def silently(stage: str, done: float) -> None:
+    pass
+
+
+class MapFit(NamedTuple):
+    """The model, and what was learnt about the training rows on the way."""
+
+    model: ForestMap
+    training: Training
+    out_of_bag: np.ndarray
+    score: Score
+    signal: bool
+    importance: np.ndarray  # adds up to 1, or to 0 with no signal
+    grouping: Grouping | None
+    ids: dict[Group, int]
+
+
+def fit_map(
+    values: np.ndarray,
+    is_category: np.ndarray,
+    targets: Targets,
+    event: int | None,
+    settings: MapSettings,
+    class_weights: np.ndarray | None = None,
+    given_leaves: np.ndarray | None = None,
+    progress: Progress = silently,
+) -> MapFit:
+    """`event` is the class that matters, when there are two."""
+    progress("Growing the forest", 0.1)
+    rng = np.random.default_rng([settings.seed, 4])
+    bins = find_bins(values, is_category, rng)
+    codes, hashes = bins.codes(values), fingerprints(values)
+    twins = first_twins(hashes)
+    training = Training(values, is_category, codes, targets, twins, find_units(codes, twins))
+    predictor, fitted = fit_predictor(
+        training, settings, class_weights, lambda done: progress("Growing the forest", 0.1 + 0.4 * done)
+    )
+    out_of_bag = predictor.calibrated(fitted.out_of_bag)
+    score = score_of(out_of_bag, targets, training.units)
+    signal = scores.has_signal(fitted.out_of_bag, targets, training.units)
+    signal &= not targets.is_number or score.estimate.value > 0
+    importance = fitted.importance(len(is_category)).clip(0) * signal
+
+    progress("Drawing the map", 0.5)
+    search = CutSearch(training, importance) if signal else None
+    columns = [*relevant_columns(fitted, training), *search.columns()] if search else []
+    # With nothing to go by, choosing the best-looking columns would draw their luck as structure.
+    chosen = np.unique(columns or rng.permutation(len(is_category))[:MOST_COLUMNS])
+    if given_leaves is None and settings.in_sample:
+        given_leaves = predictor.leaf_matrix(codes, np.full(len(codes), -1))
+    atlas, neighbours, points = draw_atlas(training, chosen, settings, given_leaves)
+
+    progress("Finding subgroups and their rules", 0.7)
+    grouping = find_grouping(search, atlas, neighbours, points, settings) if search else None
+    ids = _number_groups(grouping.nesting, targets, event) if grouping else {}
+    islands = grouping.islands if grouping else np.empty(0, int)
+    router = _router(grouping.nesting, ids) if grouping else Router(np.empty(0, int), ())
+    ranges = Ranges.of(values, is_category)
+    own = Neighbours._make(array[atlas.point_of_row] for array in neighbours)
+    placed = Placement(
+        atlas.position[atlas.point_of_row],
+        router.route(values, lambda: islands[atlas.point_of_row]),
+        find_oddities(ranges, atlas, values, own, seen=True),
+    )
+    one_record = np.bincount(twins, training.units != training.units[twins])[twins] == 0
+    memory = Memory(*np.unique(hashes, return_index=True), one_record)
+    model = ForestMap(bins, predictor, atlas, islands, router, ranges, memory, placed)
+    return MapFit(
+        model, training, out_of_bag, score, signal, importance / (importance.sum() or 1), grouping, ids
+    )
+
+
+def score_of(prediction: np.ndarray, targets: Targets, units: np.ndarray) -> Score:
+    weight = targets.weight
+    if targets.is_number:
+        return Score("r2", scores.r_squared(prediction[:, 0], targets.value, weight, units), 0.0)
+    if targets.outputs == 2:
+        return Score("auc", scores.auc(prediction[:, 1], targets.output == 1, weight, units), 0.5)
+    right = prediction.argmax(axis=1) == targets.output
+    return Score("accuracy", scores.accuracy(right, weight, units), float(targets.mean().max()))
+
+
+def _number_groups(nesting: Nesting, targets: Targets, event: int | None) -> dict[Group, int]:
+    """The default level comes first: by falling outcome or, with many classes, class by class."""
+
+    def rank(group: Group) -> tuple[float, float]:
+        mean = targets.take(group.rows).mean()
+        return (0, -mean[event or 0]) if targets.outputs <= 2 else (int(mean.argmax()), -len(group.rows))
+
+    first = sorted(nesting.level(nesting.default), key=rank)
+    rest = [
+        group for split in nesting.splits for group in sorted(split.children, key=rank) if group not in first
+    ]
+    return {group: number for number, group in enumerate([nesting.root, *first, *rest])}
+
+
+def _router(nesting: Nesting, ids: dict[Group, int]) -> Router:
+    cuts = tuple(
+        (ids[group], group.tests[0], ids[group.children[0]], ids[group.children[1]])
+        for group in nesting.splits
+        if group.tests
+    )
+    return Router(np.array([ids[group] for group in nesting.island_groups], int), cuts)

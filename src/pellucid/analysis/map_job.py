@@ -1,0 +1,213 @@
+"""The whole job: from a table to everything that its report shows."""
+
+import time
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.kernels import blocks
+from pellucid.analysis import map_notes
+from pellucid.analysis.forest_map import USUAL
+from pellucid.analysis.inputs import choose_inputs
+from pellucid.analysis.map_fit import Progress, silently
+from pellucid.analysis.map_model import Explanation, MapModel, TableFit, fit_model
+from pellucid.analysis.map_result import Cases, ColumnUse, ForestTrial, MapResult, Outcome
+from pellucid.analysis.outcome import read_outcome
+from pellucid.analysis.settings import FORESTS, MapOptions, MapSettings
+from pellucid.data.schema import Schema
+from pellucid.data.table import Table
+from pellucid.errors import InputError
+
+FEWEST_ROWS = 30
+
+
+class MapRun(NamedTuple):
+    result: MapResult
+    model: MapModel
+    values: np.ndarray  # the table in the model's terms
+
+    def leaves(self) -> np.ndarray:
+        """(rows, trees). Unless the map is in-sample, a leaf is NaN where its tree saw the row."""
+        seen = _seen(self.model, self.values)
+        return self.model.arrays.leaves(
+            self.values, np.full_like(seen, -1) if self.result.optimistic else seen
+        )
+
+    def explain(self, row: int) -> Explanation:
+        return self.model.explain(self.values[[row]], _seen(self.model, self.values)[[row]])[0]
+
+
+def run_map(
+    table: Table, options: MapOptions, leaves: np.ndarray | None = None, progress: Progress = silently
+) -> MapResult:
+    return map_with_model(table, options, leaves, progress).result
+
+
+def map_with_model(
+    table: Table, options: MapOptions, leaves: np.ndarray | None = None, progress: Progress = silently
+) -> MapRun:
+    """`leaves` is another forest's (rows, trees) leaf matrix, to draw the map from."""
+    outcome, outcome_notes = read_outcome(table, _target(table, options), options.task, options.positive)
+    _check_rows(table, outcome, leaves)
+    ids = tuple(table.column(name).name for name in options.ids)
+    set_aside = {
+        **{table.column(name).name: "it was named with --ignore" for name in options.ignore},
+        **dict.fromkeys(ids, "it was named with --id"),
+        outcome.name: "it is the outcome",
+    }
+    reasons = choose_inputs(table, set_aside, options.keep)
+    schema = Schema.of(table, [name for name, reason in reasons.items() if reason is None])
+    values = schema.encode(table)
+    if _nothing_varies(values[~np.isnan(outcome.values)]):
+        raise InputError(f"{table.name} has no usable column to learn from: each is the same in every row.")
+    fitted = fit_model(schema, values, outcome, options.settings, leaves, progress)
+    model = _with_threshold(fitted.model, options.threshold)
+    optimistic = options.settings.in_sample if leaves is None else not np.isnan(leaves).any()
+    odd = np.flatnonzero(fitted.placed.oddity != USUAL)
+    result = MapResult(
+        table=table,
+        outcome=outcome,
+        columns=_column_uses(table, reasons, fitted),
+        id_columns=ids,
+        signal=fitted.fit.signal,
+        score=model.score,
+        prediction=fitted.prediction,
+        threshold=_threshold(model),
+        position=fitted.placed.position,
+        optimistic=optimistic,
+        hierarchy=model.hierarchy,
+        unusual={int(row): model.oddity_reason(fitted.placed.oddity[row]) or "" for row in odd},
+        cases=partial(_cases, model, values, np.flatnonzero([reason is None for reason in reasons.values()])),
+        warnings=map_notes.warnings(fitted, optimistic),
+        notes=(*table.notes, *outcome_notes, *map_notes.notes(fitted, reasons, options.settings)),
+        methods=map_notes.methods(table, fitted, reasons, options.settings, leaves is not None, optimistic),
+        trials=_trials(schema, values, outcome, options.settings, progress)
+        if options.compare_forests
+        else (),
+    )
+    return MapRun(result, model, values)
+
+
+def _target(table: Table, options: MapOptions) -> str:
+    if (target := table.target if options.target is None else options.target) is None:
+        names = [column.name for column in table.columns]
+        shown = names if len(names) <= 20 else [*names[:10], "...", *names[-10:]]
+        raise InputError(
+            f"{table.name}: name the outcome column with --target. The columns are {', '.join(shown)}."
+        )
+    return target
+
+
+def _check_rows(table: Table, outcome: Outcome, leaves: np.ndarray | None) -> None:
+    labelled = np.count_nonzero(~np.isnan(outcome.values))
+    if labelled < FEWEST_ROWS:
+        raise InputError(
+            f"{table.name} has {labelled} row{'s' * (labelled != 1)} with a value for {outcome.name!r}. "
+            f"A map needs at least {FEWEST_ROWS}."
+        )
+    if leaves is not None and (
+        leaves.ndim != 2 or len(leaves) != len(outcome.values) or np.isnan(leaves).all()
+    ):
+        raise InputError(
+            f"The leaf matrix must have {len(outcome.values):,} rows, as {table.name} has, and a column for each tree."
+        )
+
+
+def _nothing_varies(values: np.ndarray) -> bool:
+    rows = (values[block] for block in blocks(len(values), 256))
+    return all(np.array_equal(part, np.broadcast_to(values[0], part.shape), equal_nan=True) for part in rows)
+
+
+def _with_threshold(model: MapModel, threshold: float | None) -> MapModel:
+    if threshold is None:
+        return model
+    if model.outcome.positive is None or not 0 < threshold < 1:
+        raise InputError("--threshold takes a risk between 0 and 1, and needs an outcome with two classes.")
+    return model._replace(
+        decision_weights=np.where(np.arange(2) == model.outcome.positive, 1 - threshold, threshold)
+    )
+
+
+def _threshold(model: MapModel) -> float | None:
+    event, weights = model.outcome.positive, model.decision_weights
+    return None if event is None else round(float(weights[1 - event] / weights.sum()), 12)
+
+
+def _column_uses(table: Table, reasons: dict[str, str | None], fitted: TableFit) -> tuple[ColumnUse, ...]:
+    features = fitted.model.schema.features
+    importance = dict(
+        zip((feature.name for feature in features), fitted.fit.importance.tolist(), strict=True)
+    )
+    mapped = {features[column].name for column in fitted.model.arrays.atlas.columns}
+    return tuple(
+        ColumnUse(
+            c.name,
+            c.kind,
+            c.name in importance,
+            reasons[c.name],
+            importance.get(c.name, 0.0),
+            c.name in mapped,
+        )
+        for c in table.columns
+    )
+
+
+def _seen(model: MapModel, values: np.ndarray) -> np.ndarray:
+    """Which training row each of the table's rows is."""
+    known = ~np.isnan(model.outcome.values)
+    seen = np.cumsum(known) - 1
+    seen[~known] = model.arrays.memory.seen(values[~known])
+    return seen
+
+
+def _cases(
+    model: MapModel, values: np.ndarray, places: np.ndarray, rows: np.ndarray, count: int, columns: int
+) -> Cases:
+    labelled, seen, parts = model.labelled_rows(), _seen(model, values), []
+    for block in blocks(len(rows), max(2_000_000 // len(places), 1)):
+        evidence = model.arrays.explain(
+            values[rows[block]], seen[rows[block]], count, model.explained_output()
+        )
+        largest, pushes = _largest(evidence.pushes, columns)
+        neighbours = np.where(evidence.rows < 0, -1, labelled[evidence.rows])
+        others = evidence.pushes.sum(axis=1) - pushes.sum(axis=1)
+        parts.append(
+            (
+                neighbours,
+                evidence.weights,
+                evidence.baseline,
+                np.where(pushes == 0, -1, places[largest]),
+                pushes,
+                others,
+            )
+        )
+    return Cases(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+
+def _largest(pushes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    sizes, each = np.abs(pushes), np.arange(len(pushes))
+    places, kept = np.zeros((len(pushes), count), int), np.zeros((len(pushes), count))
+    for rank in range(min(count, pushes.shape[1])):
+        places[:, rank] = top = sizes.argmax(axis=1)
+        kept[:, rank], sizes[each, top] = pushes[each, top], -1
+    return places, kept
+
+
+def _trials(
+    schema: Schema, values: np.ndarray, outcome: Outcome, settings: MapSettings, progress: Progress
+) -> tuple[ForestTrial, ...]:
+    """Both forests with the same bags, trees and threads. A short fit first keeps compiling off the clock."""
+    trials = []
+    for forest in FORESTS:
+        name = forest.replace("-", " ").capitalize()
+        progress(f"Comparing forests: {name.lower()}", 0.85)
+        fit_model(schema, values, outcome, replace(settings, forest=forest, trees=4))
+        started = time.perf_counter()
+        model, _, _, placed = fit_model(schema, values, outcome, replace(settings, forest=forest))
+        seconds, trees = time.perf_counter() - started, len(model.arrays.predictor.forest.roots)
+        trials.append(
+            ForestTrial(name, trees, model.score, seconds, placed.position, model.hierarchy.labels())
+        )
+    return tuple(trials)

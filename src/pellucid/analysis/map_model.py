@@ -1,0 +1,174 @@
+"""A fitted map together with the names of its columns, classes and subgroups."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.kernels import blocks
+from pellucid.analysis.forest_map import ODD_COMBINATION, USUAL, ForestMap, Placement
+from pellucid.analysis.map_fit import MapFit, Progress, fit_map, silently
+from pellucid.analysis.map_result import Hierarchy, Outcome, Score
+from pellucid.analysis.outcome import targets_of
+from pellucid.analysis.settings import MapSettings
+from pellucid.analysis.subgroup_figures import describe_subgroups
+from pellucid.data.schema import Schema
+from pellucid.errors import InputError
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why one row got its prediction."""
+
+    prediction: str | float  # a class, or a number
+    probabilities: dict[str, float]  # empty for a number
+    explained: str | None  # the class whose probability `value` is; None for a number
+    value: float  # both `weights @ outcomes` and `baseline + sum(pushes.values())`
+    rows: np.ndarray  # every training row that counts, by its place in the training table, heaviest first
+    weights: np.ndarray  # they add up to 1
+    outcomes: np.ndarray  # of those rows: 1 or 0 for being of the explained class, or the number
+    baseline: float
+    pushes: dict[str, float]  # largest first
+    position: tuple[float, float]
+    subgroup: int
+    unusual: bool
+    unusual_reason: str | None
+
+
+class MapModel(NamedTuple):
+    schema: Schema
+    outcome: Outcome
+    arrays: ForestMap
+    hierarchy: Hierarchy
+    score: Score
+    signal: bool
+    importance: np.ndarray
+    out_of_bag: np.ndarray
+    decision_weights: np.ndarray  # the predicted class has the greatest probability times weight
+
+    def decide(self, probabilities: np.ndarray) -> np.ndarray:
+        return (probabilities * self.decision_weights).argmax(axis=1)
+
+    def labelled_rows(self) -> np.ndarray:
+        """Each training row's place in the table that it came from."""
+        return np.flatnonzero(~np.isnan(self.outcome.values))
+
+    def explained_output(self) -> int | None:
+        return self.outcome.positive if self.outcome.classes else 0
+
+    def oddity_reason(self, oddity: int) -> str | None:
+        if oddity in (USUAL, ODD_COMBINATION):
+            return (
+                None if oddity == USUAL else "No training row has a combination of values close to this one"
+            )
+        feature = self.schema.features[oddity]
+        if feature.kind == "category":
+            return f"Its {feature.name} is a category that no training row has"
+        return f"Its {feature.name} is far outside the range of the other rows"
+
+    def explain(self, values: np.ndarray, seen: np.ndarray | None = None) -> list[Explanation]:
+        """`seen` says which training row each row is, or -1; by default they are recognised by their values."""
+        seen = self.arrays.memory.seen(values) if seen is None else seen
+        return [
+            case for block in blocks(len(values), 16) for case in self._explain(values[block], seen[block])
+        ]
+
+    def _explain(self, values: np.ndarray, seen: np.ndarray) -> list[Explanation]:
+        labelled, classes = self.labelled_rows(), self.outcome.classes
+        evidence = self.arrays.explain(values, seen, len(labelled), self.explained_output())
+        placed, decisions = self.arrays.place(values), self.decide(evidence.prediction)
+        cases = []
+        for i, (output, subgroup) in enumerate(
+            zip(evidence.outputs, self.hierarchy.lift(placed.finest), strict=True)
+        ):
+            rows = labelled[evidence.rows[i, evidence.rows[i] >= 0]]
+            value, pushes = float(evidence.prediction[i, output]), evidence.pushes[i]
+            largest = np.argsort(-np.abs(pushes), kind="stable")[: np.count_nonzero(pushes)]
+            cases.append(
+                Explanation(
+                    prediction=classes[decisions[i]] if classes else value,
+                    probabilities=dict(zip(classes, evidence.prediction[i].tolist(), strict=False)),
+                    explained=classes[output] if classes else None,
+                    value=value,
+                    rows=rows,
+                    weights=evidence.weights[i, : len(rows)].copy(),
+                    outcomes=(self.outcome.values[rows] == output) * 1.0
+                    if classes
+                    else self.outcome.values[rows],
+                    baseline=float(evidence.baseline[i]),
+                    pushes={self.schema.features[column].name: float(pushes[column]) for column in largest},
+                    position=(float(placed.position[i, 0]), float(placed.position[i, 1])),
+                    subgroup=int(subgroup),
+                    unusual=bool(placed.oddity[i] != USUAL),
+                    unusual_reason=self.oddity_reason(int(placed.oddity[i])),
+                )
+            )
+        return cases
+
+
+class TableFit(NamedTuple):
+    """A model, and its answers for every row of the table that it was fitted on."""
+
+    model: MapModel
+    fit: MapFit
+    prediction: np.ndarray
+    placed: Placement
+
+
+def fit_model(
+    schema: Schema,
+    values: np.ndarray,
+    outcome: Outcome,
+    settings: MapSettings,
+    given_leaves: np.ndarray | None = None,
+    progress: Progress = silently,
+) -> TableFit:
+    """Rows with no outcome stay out of the fit, and are then answered as new rows."""
+    known, targets = ~np.isnan(outcome.values), targets_of(outcome)
+    class_weights = _class_weights(settings, outcome.classes, targets.mean())
+    fit = fit_map(
+        values if known.all() else values[known],
+        np.array([feature.kind == "category" for feature in schema.features]),
+        targets,
+        outcome.positive,
+        settings,
+        class_weights if settings.class_weight else None,
+        None if given_leaves is None else given_leaves[known],
+        progress,
+    )
+    prediction, placed = fit.out_of_bag, fit.model.training
+    if not known.all():
+        back = np.argsort(np.argsort(~known, kind="stable"))
+        prediction = np.concatenate([prediction, fit.model.predict(values[~known], settings.threads)])[back]
+        others = fit.model.place(values[~known], settings.threads)
+        placed = Placement._make(np.concatenate(pair)[back] for pair in zip(placed, others, strict=True))
+    hierarchy = describe_subgroups(fit, schema, values, outcome, placed.finest)
+    model = MapModel(
+        schema,
+        outcome,
+        fit.model,
+        hierarchy,
+        fit.score,
+        fit.signal,
+        fit.importance,
+        fit.out_of_bag,
+        class_weights,
+    )
+    return TableFit(model, fit, prediction, placed)
+
+
+def _class_weights(settings: MapSettings, classes: tuple[str, ...], shares: np.ndarray) -> np.ndarray:
+    wanted = settings.class_weight
+    if not wanted:
+        return np.ones(len(shares))
+    if not classes:
+        raise InputError("Class weights need classes, and the outcome is taken as a number.")
+    if not isinstance(wanted, Mapping):
+        return 1 / (shares * len(shares))
+    weights = {str(name): weight for name, weight in wanted.items()}
+    if unknown := sorted(set(weights) - set(classes)):
+        raise InputError(
+            f"A class weight is given for {unknown[0]!r}, but the classes are {', '.join(classes)}."
+        )
+    return np.array([weights.get(name, 1.0) for name in classes])

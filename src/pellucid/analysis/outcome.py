@@ -1,0 +1,144 @@
+"""Reading the outcome column: classes or a number, and which class is the event."""
+
+import numpy as np
+
+from pellucid.algorithms.targets import Targets
+from pellucid.analysis.map_result import Outcome
+from pellucid.analysis.rule_text import exactly, listed
+from pellucid.data.schema import Schema
+from pellucid.data.table import Table
+from pellucid.errors import InputError
+
+MOST_CODES = 10  # whole numbers with no more values than this are classes
+MOST_CLASSES = 100
+_YES_LIKE = {
+    "yes",
+    "y",
+    "true",
+    "t",
+    "1",
+    "positive",
+    "pos",
+    "present",
+    "case",
+    "event",
+    "ja",
+    "oui",
+    "si",
+    "sí",
+    "sim",
+}
+_NO_LIKE = {
+    "no",
+    "n",
+    "false",
+    "negative",
+    "neg",
+    "absent",
+    "control",
+    "healthy",
+    "normal",
+    "benign",
+    "nein",
+    "non",
+}
+
+
+def read_outcome(
+    table: Table, name: str, task: str | None, positive: tuple[str, ...]
+) -> tuple[Outcome, list[str]]:
+    """The outcome, and notes on what was decided about it."""
+    column = table.column(name)
+    schema = Schema.of(table, [column.name])
+    feature, values = schema.features[0], schema.encode(table)[:, 0]
+    where = f"{table.name}: the outcome {column.name!r}"
+    distinct = np.unique(values[~np.isnan(values)])
+    if len(distinct) == 0:
+        raise InputError(f"{where} is empty. Name another column with --target.")
+    if feature.kind == "date":
+        raise InputError(f"{where} holds dates. Name a column of classes or numbers with --target.")
+    if np.isinf(distinct).any():
+        raise InputError(
+            f"{where} is infinite in {table.place(int(np.isinf(values).argmax()))}. Correct or empty that cell."
+        )
+    notes = []
+    if feature.kind == "number":
+        coded = len(distinct) <= 2 or (len(distinct) <= MOST_CODES and (distinct == distinct.round()).all())
+        if task == "regression" or not (coded or task or positive):
+            if positive:
+                raise InputError("--positive names a class, so it cannot go with --task regression.")
+            if len(distinct) == 1:
+                raise InputError(
+                    f"{where} is {exactly(distinct[0])} in every row, so there is nothing to predict."
+                )
+            note = f"{column.name} is taken as a number; --task classification takes its values as classes."
+            return Outcome(column.name, (), None, values), [] if task else [note]
+        names = [exactly(value) for value in distinct]
+        if not task and not positive and len(names) > 2:
+            notes.append(
+                f"{column.name} holds {len(names)} whole numbers, taken as classes; --task regression overrides that."
+            )
+    elif task == "regression":
+        raise InputError(
+            f"{where} holds words such as {feature.levels[0]!r}, so it cannot be taken as a number."
+        )
+    else:
+        names = [feature.levels[int(place)] for place in distinct]
+    if len(names) == 1:
+        raise InputError(f"{where} has only one class, {names[0]!r}. A map needs at least two.")
+    names, event = _pooled(names, positive, where)
+    classes = sorted(set(names))
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"{where} has {len(classes):,} different values, and the limit is {MOST_CLASSES} classes. "
+            "Name another column with --target, or pool values with --positive."
+        )
+    places = np.array([*map(classes.index, names), np.nan])[np.searchsorted(distinct, values)]
+    chosen = default_event(classes, places) if event is None else classes.index(event)
+    if chosen is not None and event is None:
+        notes.append(f"The event is {column.name} = {classes[chosen]}; --positive chooses the other class.")
+    return Outcome(column.name, tuple(classes), chosen, places), notes
+
+
+def default_event(classes: list[str], places: np.ndarray) -> int | None:
+    """Of two classes, the one that reads as a yes, or else the rarer."""
+    if len(classes) != 2:
+        return None
+    words = [name.lower() for name in classes]
+    leaning = [(word in _YES_LIKE and "2" not in words) - (word in _NO_LIKE) for word in words]
+    if leaning[0] != leaning[1]:
+        return int(leaning[1] > leaning[0])
+    return int(np.count_nonzero(places == 1) <= np.count_nonzero(places == 0))
+
+
+def targets_of(outcome: Outcome) -> Targets:
+    """For the rows that have an outcome."""
+    known = outcome.values[~np.isnan(outcome.values)]
+    return Targets.of_classes(known, len(outcome.classes)) if outcome.classes else Targets.of_numbers(known)
+
+
+def _pooled(names: list[str], positive: tuple[str, ...], where: str) -> tuple[list[str], str | None]:
+    """Each value's class once the events are pooled, and the event's name."""
+    if not positive:
+        return names, None
+    events = sorted({_find_class(wanted, names, where) for wanted in positive})
+    others = [name for name in names if name not in events]
+    if not others:
+        raise InputError(
+            f"{where} would have only one class: --positive names all of its values. Leave one out."
+        )
+    event = listed(events, "or")
+    rest = listed(sorted(others), "or") if len(others) <= 3 else f"not {event}"
+    return [event if name in events else rest for name in names], event
+
+
+def _find_class(wanted: str, names: list[str], where: str) -> str:
+    if wanted in names:
+        return wanted
+    spellings = {wanted.strip().lower(), wanted.strip().removesuffix(".0")}
+    alike = [name for name in names if name.lower() in spellings]
+    if len(alike) != 1:
+        raise InputError(
+            f"{where} has no value {wanted!r}. Give --positive one of: {', '.join(sorted(names)[:20])}."
+        )
+    return alike[0]

@@ -1,0 +1,66 @@
+"""Each subgroup's size, outcome and rule, counted on the whole table."""
+
+import numpy as np
+
+from pellucid.algorithms.scores import Estimate, mean_estimate
+from pellucid.algorithms.subgroups.conditions import Test, all_hold
+from pellucid.analysis.map_fit import MapFit
+from pellucid.analysis.map_result import Hierarchy, Outcome, Rule, Subgroup
+from pellucid.analysis.rule_text import RuleWriter
+from pellucid.data.schema import Schema
+
+# The groups were chosen for differing in outcome, so their outcomes look a little further apart than they are.
+SELECTION_WIDENING = 1.25
+RULE_FITS_FROM = 0.7  # both precision and recall
+
+
+def describe_subgroups(
+    fit: MapFit, schema: Schema, values: np.ndarray, outcome: Outcome, finest: np.ndarray
+) -> Hierarchy:
+    """`values` and `finest` cover every row, with an outcome or not."""
+    if fit.grouping is None:
+        return Hierarchy({}, (), 0, finest, ())
+    nesting, ids, writer = fit.grouping.nesting, fit.ids, RuleWriter(schema, values)
+    targets, labelled = fit.training.targets, ~np.isnan(outcome.values)
+
+    def estimate(rows: np.ndarray, output: int) -> Estimate:
+        chosen = np.flatnonzero(rows[labelled])
+        if len(chosen) == 0:
+            return Estimate(np.nan, np.nan, np.nan)
+        observed = targets.value[chosen] * (targets.output[chosen] == output)
+        units = fit.training.units[chosen]
+        return mean_estimate(
+            observed, targets.weight[chosen], units, not targets.is_number, SELECTION_WIDENING
+        )
+
+    def rule(tests: tuple[Test, ...], members: np.ndarray, output: int) -> Rule:
+        matches = all_hold(tests, values)
+        matched, hits = int(matches.sum()), int((matches & members).sum())
+        precision, recall = hits / max(matched, 1), hits / int(members.sum())
+        fits, text = bool(tests) and min(precision, recall) >= RULE_FITS_FROM, writer.text(tests)
+        if not fits:
+            text = "No simple rule fits" + (f"; the closest is: {text}" if tests else "")
+        conditions = tuple(writer.condition(test) for test in tests)
+        return Rule(text, conditions, matched, precision, recall, estimate(matches, output), fits)
+
+    members = {group: finest == ids[group] for group in nesting.level(len(nesting.splits))}
+    subgroups = {}
+    for split in reversed(nesting.splits):
+        members[split] = members[split.children[0]] | members[split.children[1]]
+        for group in split.children:
+            commonest = int(targets.take(group.rows).mean().argmax())
+            output = commonest if outcome.positive is None else outcome.positive
+            subgroups[ids[group]] = Subgroup(
+                ids[group],
+                ids[split] or None,
+                int(members[group].sum()),
+                outcome.classes[output] if outcome.classes else None,
+                estimate(members[group], output),
+                fit.grouping.stability[group],
+                rule(fit.grouping.rules[group], members[group], output),
+            )
+    levels = tuple(
+        tuple(sorted(ids[group] for group in nesting.level(i))) for i in range(len(nesting.splits))
+    )
+    gradient = tuple(schema.features[column].name for column in fit.grouping.gradient_columns)
+    return Hierarchy(dict(sorted(subgroups.items())), levels, nesting.default, finest, gradient)

@@ -1,0 +1,269 @@
+"""The map as scikit-learn estimators."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from pellucid.analysis.inputs import choose_inputs
+from pellucid.analysis.map_export import score_dict, subgroup_dict
+from pellucid.analysis.map_model import Explanation, MapModel, fit_model
+from pellucid.analysis.map_result import Outcome
+from pellucid.analysis.outcome import MOST_CLASSES, default_event
+from pellucid.analysis.settings import MapSettings
+from pellucid.data.frames import as_table
+from pellucid.data.names import numbered_names
+from pellucid.data.schema import Feature, Schema
+from pellucid.data.table import Table
+from pellucid.errors import InputError
+
+FEWEST_ROWS = 10
+# scikit-learn's name for each of the map's settings
+_PARAMETERS = {
+    "forest": "forest",
+    "n_estimators": "trees",
+    "min_samples_leaf": "leaf_size",
+    "max_features": "columns_per_split",
+    "bootstrap": "bootstrap",
+    "class_weight": "class_weight",
+    "in_sample": "in_sample",
+    "cut_height": "cut_height",
+}
+
+
+class _ForestMap(TransformerMixin, BaseEstimator):
+    def __init__(
+        self,
+        n_estimators: int | None = None,
+        *,
+        forest: str = "extra-trees",
+        min_samples_leaf: int | None = None,
+        max_features: float | str | None = None,
+        bootstrap: bool = False,
+        in_sample: bool = False,
+        cut_height: float | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.forest = forest
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.bootstrap = bootstrap
+        self.in_sample = in_sample
+        self.cut_height = cut_height
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, leaves: Any = None) -> Self:
+        """`leaves` is any forest's (rows, trees) leaf matrix, to draw the map from."""
+        if y is None:
+            raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        data, settings = self._checked(X, reset=True), self._settings()
+        if isinstance(data, Table):
+            reasons = choose_inputs(data, {})
+            schema = Schema.of(data, [name for name, reason in reasons.items() if reason is None])
+            values = schema.encode(data)
+        else:
+            reasons = dict.fromkeys(numbered_names(data.shape[1]))
+            schema, values = Schema(tuple(Feature(name, "number") for name in reasons)), data
+        y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
+        leaves = None if leaves is None else np.asarray(leaves, float)
+        check_consistent_length(values, y, leaves)
+        if len(y) < FEWEST_ROWS:
+            raise InputError(
+                f"A map needs at least {FEWEST_ROWS} rows, and got {len(y)} sample{'s' * (len(y) > 1)}."
+            )
+        fitted = fit_model(schema, values, self._outcome(y), settings, leaves)
+        return self._adopt(fitted.model, list(reasons))
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Each row's place on the map. A row identical to a training row takes that row's place."""
+        values = self._values(X)
+        return self.model_.arrays.place(values, self._threads()).position
+
+    def predict_subgroup(self, X: Any) -> np.ndarray:
+        """Each row's subgroup at the default level, or -1."""
+        values = self._values(X)
+        return self.model_.hierarchy.lift(self.model_.arrays.place(values, self._threads()).finest)
+
+    def explain(self, X: Any) -> list[Explanation]:
+        """For each row: the training rows behind its prediction, the columns that pushed it, and any oddity."""
+        values = self._values(X)
+        return self.model_.explain(values)
+
+    def apply(self, X: Any) -> np.ndarray:
+        """The (rows, trees) leaf matrix. Leaves are names: compare them only for equality, within a tree."""
+        values = self._values(X)
+        return self.model_.arrays.leaves(values, np.full(len(values), -1)).astype(int)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array(["map_x", "map_y"], dtype=object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _outcome(self, y: np.ndarray) -> Outcome:
+        raise NotImplementedError
+
+    def _adopt(self, model: MapModel, columns: list[str]) -> Self:
+        hierarchy, known = model.hierarchy, model.labelled_rows()
+        importance = dict(zip((f.name for f in model.schema.features), model.importance, strict=True))
+        self.model_, self.columns_ = model, columns
+        self.embedding_ = model.arrays.training.position.copy()
+        self.subgroups_ = hierarchy.labels()[known]
+        self.subgroup_details_ = [
+            subgroup_dict(hierarchy.subgroups[number]) for number in hierarchy.default_ids()
+        ]
+        self.signal_, self.score_ = model.signal, score_dict(model.score)
+        self.feature_importances_ = np.array([importance.get(name, 0.0) for name in columns])
+        return self
+
+    def _threads(self) -> int:
+        return int(effective_n_jobs(self.n_jobs))
+
+    def _settings(self) -> MapSettings:
+        seed = self.random_state
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        given = {ours: getattr(self, theirs) for theirs, ours in _PARAMETERS.items() if hasattr(self, theirs)}
+        return MapSettings(**given, seed=int(seed), threads=self._threads())
+
+    def _checked(self, X: Any, reset: bool) -> Table | np.ndarray:
+        """Data frames and arrays with text go through the same typing as a file."""
+        if hasattr(X, "columns"):
+            if reset:
+                validate_data(self, X, skip_check_array=True)
+            return as_table(X, "X")
+        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        if array.dtype.kind not in "biuf":
+            return as_table(array if isinstance(X, np.ndarray) else np.array(X, dtype=object), "X")
+        return np.require(array, np.float64, ["C", "W"])
+
+    def _values(self, X: Any) -> np.ndarray:
+        """Columns match by name if the model and the rows both have names, and otherwise by place."""
+        check_is_fitted(self)
+        data, schema = self._checked(X, reset=False), self.model_.schema
+        if not isinstance(data, Table):
+            if len(schema.features) == data.shape[1] and all(f.kind == "number" for f in schema.features):
+                return data
+            data = as_table(data, "X")
+        if not (hasattr(X, "columns") and hasattr(self, "feature_names_in_")):
+            if len(data.columns) != len(self.columns_):
+                raise InputError(
+                    f"X has {len(data.columns)} features, but {type(self).__name__} "
+                    f"is expecting {len(self.columns_)} features as input."
+                )
+            data = as_table(data.cells.rename(dict(zip(data.cells.columns, self.columns_, strict=True))), "X")
+        return schema.encode(data)
+
+    def _prediction(self, X: Any) -> np.ndarray:
+        values = self._values(X)
+        return self.model_.arrays.predict(values, self._threads())
+
+
+class ForestMapClassifier(ClassifierMixin, _ForestMap):
+    """A forest that predicts classes, maps its rows, finds their subgroups and explains itself.
+
+    Numbers, categories and missing values need no preparation, and a data frame's ids and free text are left
+    out. Every setting that is None adapts to the table. `bootstrap=False` draws bags without replacement.
+    `class_weight` guides the splits and `predict`; probabilities always keep the table's own prevalence.
+    A row identical to a training row is answered only by the trees that never saw it.
+
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = ForestMapClassifier(random_state=0).fit(X, y)
+    >>> model.embedding_.shape, model.predict(X[:1]).tolist()
+    ((150, 2), [0])
+    """
+
+    def __init__(
+        self,
+        n_estimators: int | None = None,
+        *,
+        forest: str = "extra-trees",
+        min_samples_leaf: int | None = None,
+        max_features: float | str | None = None,
+        bootstrap: bool = False,
+        class_weight: Any = None,
+        in_sample: bool = False,
+        cut_height: float | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        super().__init__(
+            n_estimators, forest=forest, min_samples_leaf=min_samples_leaf, max_features=max_features,
+            bootstrap=bootstrap, in_sample=in_sample, cut_height=cut_height, random_state=random_state, n_jobs=n_jobs,
+        )  # fmt: skip
+        self.class_weight = class_weight
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self._prediction(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        probabilities = self._prediction(X)
+        return self.classes_[self.model_.decide(probabilities)]
+
+    def _outcome(self, y: np.ndarray) -> Outcome:
+        check_classification_targets(y)
+        self.classes_, places = np.unique(y, return_inverse=True)
+        classes = [str(label) for label in self.classes_]
+        if not 2 <= len(classes) <= MOST_CLASSES:
+            raise InputError(
+                f"A map needs from 2 to {MOST_CLASSES} classes, and y has {len(classes)} class(es)."
+            )
+        return Outcome("y", tuple(classes), default_event(classes, places), places.astype(float))
+
+    def _adopt(self, model: MapModel, columns: list[str]) -> Self:
+        self.oob_decision_function_ = model.out_of_bag.copy()
+        self.oob_score_ = float(
+            np.mean(model.decide(model.out_of_bag) == model.arrays.predictor.targets.output)
+        )
+        return super()._adopt(model, columns)
+
+
+class ForestMapRegressor(RegressorMixin, _ForestMap):
+    """`ForestMapClassifier` for an outcome that is a number."""
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._prediction(X)[:, 0]
+
+    def _outcome(self, y: np.ndarray) -> Outcome:
+        return Outcome(
+            "y", (), None, check_array(y, ensure_2d=False, dtype=np.float64, copy=True, input_name="y")
+        )
+
+    def _adopt(self, model: MapModel, columns: list[str]) -> Self:
+        self.oob_prediction_, self.oob_score_ = model.out_of_bag[:, 0].copy(), model.score.estimate.value
+        return super()._adopt(model, columns)
+
+
+def estimator_of(model: MapModel, settings: MapSettings) -> ForestMapClassifier | ForestMapRegressor:
+    """Wrap a model that was fitted on a table."""
+    estimator = ForestMapClassifier() if model.outcome.classes else ForestMapRegressor()
+    given = {
+        theirs: getattr(settings, ours) for theirs, ours in _PARAMETERS.items() if hasattr(estimator, theirs)
+    }
+    estimator.set_params(**given, random_state=settings.seed, n_jobs=settings.threads)
+    columns = [feature.name for feature in model.schema.features]
+    estimator.feature_names_in_, estimator.n_features_in_ = np.array(columns, object), len(columns)
+    if model.outcome.classes:
+        estimator.classes_ = np.array(model.outcome.classes, object)
+    return estimator._adopt(model, columns)

@@ -1,0 +1,118 @@
+"""`map_table`: the whole job in one call."""
+
+import html
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from pellucid.analysis.map_export import added_columns, result_dict
+from pellucid.analysis.map_job import MapRun, map_with_model
+from pellucid.analysis.map_model import Explanation
+from pellucid.analysis.settings import MapOptions, MapSettings
+from pellucid.api.tables import names, table_from
+from pellucid.data.writing import check_outputs, write_atomically, write_rows
+from pellucid.render.html import render_page
+from pellucid.views.map_report import map_scene
+
+if TYPE_CHECKING:
+    from pellucid.api.forest_map import ForestMapClassifier, ForestMapRegressor
+
+
+class TableMap:
+    """A mapped table. In a notebook it shows its report."""
+
+    def __init__(self, run: MapRun, settings: MapSettings, source: str | None = None) -> None:
+        self._run, self._settings, self._source = run, settings, source
+        self.result = run.result
+
+    @property
+    def model(self) -> "ForestMapClassifier | ForestMapRegressor":
+        """The fitted estimator, for new rows."""
+        from pellucid.api.forest_map import estimator_of
+
+        return estimator_of(self._run.model, self._settings)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pellucid map --json` prints."""
+        return result_dict(self.result)
+
+    def to_html(self, row_data: bool = True) -> str:
+        """The report. Without `row_data` it holds nothing about any one row."""
+        return render_page(map_scene(self.result, row_data))
+
+    def rows(self) -> pl.DataFrame:
+        """Each row's position, subgroup and out-of-bag prediction, in the table's order."""
+        return pl.DataFrame({name: list(cells) for name, cells in self._added().items()})
+
+    def leaves(self) -> np.ndarray:
+        """The (rows, trees) leaf matrix; NaN where a tree saw the row, unless the map is in-sample."""
+        return self._run.leaves()
+
+    def explain(self, row: int) -> Explanation:
+        """The evidence behind the prediction for one of the table's rows, counted from 0."""
+        return self._run.explain(row)
+
+    def save(self, path: str | PathLike[str], row_data: bool = True) -> None:
+        """Write the report."""
+        check_outputs([fspath(path)], [self._source])
+        write_atomically(fspath(path), self.to_html(row_data))
+
+    def save_rows(self, path: str | PathLike[str]) -> None:
+        """Write every row as it was, followed by the columns of `rows`."""
+        check_outputs([fspath(path)], [self._source])
+        write_rows(fspath(path), self.result.table, self._added())
+
+    def _added(self) -> dict[str, np.ndarray | list[Any]]:
+        result = self.result
+        return added_columns(self._run.model, result.position, result.hierarchy.labels(), result.prediction)
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="pellucid report" srcdoc="{html.escape(self.to_html())}" '
+            'sandbox="allow-scripts allow-downloads" style="width:100%;height:900px;border:0"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        result, groups = self.result, max(self.result.hierarchy.labels().max(), 0)
+        value, low, high = result.score.estimate
+        score = f"{result.score.metric} {value:.2f} ({low:.2f} to {high:.2f})"
+        finding = f"{groups} subgroups" if result.signal else "no signal"
+        return f"<TableMap of {result.outcome.name}: {score}, {finding}>"
+
+
+def map_table(
+    table: Any,
+    target: str | None = None,
+    *,
+    positive: Any = None,
+    task: str | None = None,
+    ignore: Any = None,
+    keep: Any = None,
+    id: Any = None,
+    threshold: float | None = None,
+    leaves: Any = None,
+    compare_forests: bool = False,
+    **settings: Any,
+) -> TableMap:
+    """Map a table: a path, a built-in such as "example:iris", or any data frame.
+
+    The arguments are the options of `pellucid map`. `settings` may be `seed`, `threads`, `forest`, `trees`,
+    `leaf_size`, `columns_per_split`, `bootstrap`, `class_weight`, `in_sample` and `cut_height`.
+    `leaves` is any forest's (rows, trees) leaf matrix, with NaN where a tree saw the row.
+    """
+    chosen = MapSettings(**settings)
+    options = MapOptions(
+        target,
+        names(positive),
+        task,
+        names(ignore),
+        names(keep),
+        names(id),
+        threshold,
+        compare_forests,
+        chosen,
+    )
+    run = map_with_model(table_from(table), options, None if leaves is None else np.asarray(leaves, float))
+    return TableMap(run, chosen, fspath(table) if isinstance(table, str | PathLike) else None)
