@@ -200,3 +200,23 @@ def test_notes_stay_few_in_a_wide_table(read):
     header = ",".join(f"g{place}" for place in range(300))
     rows = [",".join([cell] * 300) for cell in [*MANY, "failed"]]
     assert len(read(" / ".join([header, *rows])).notes) < 15
+
+
+def test_other_spellings_of_a_word_join_the_commonest(read_column):
+    _, values, notes = read_column(["normal", "normal", "NORMAL", "normal.", "fixed"])
+    assert values == ["normal"] * 4 + ["fixed"]
+    assert '"NORMAL" is read as "normal"' in notes
+    assert read_column(["CDE", "cde", "cDe"])[1] == ["CDE", "cde", "cDe"]
+
+
+def test_one_leading_zero_makes_postcodes_but_not_ages_codes(read_column):
+    assert read_column(["05", *range(20, 90)])[0].kind == "number"
+    assert read_column(["02134", *range(10_020, 10_090)])[1][0] == "02134"
+
+
+def test_a_unit_in_the_cells_is_pointed_out(read_column):
+    assert 'the unit "kg"' in read_column([f"{number} kg" for number in range(60, 75)] * 3)[2]
+
+
+def test_a_first_row_without_results_is_not_a_line_of_units(read):
+    assert read("a,b / ND,ND / 1,2 / 3,4 / 5,6 / 7,8").frame["a"].to_list() == [None, 1, 3, 5, 7]

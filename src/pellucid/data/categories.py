@@ -8,13 +8,12 @@ from collections.abc import Callable, Collection, Mapping
 import numpy as np
 import polars as pl
 
-# Only in such words is case known to mean nothing: Aa and AA are different genotypes.
-_ANSWER = re.compile(
-    "yes|no|y|n|true|false|t|f|m|male|female|positive|negative|pos|neg|present|absent|"
-    "ja|nein|oui|non|si|sí|sim|não|wahr|falsch|vrai|faux",
-    re.IGNORECASE,
-)
-_TYPOGRAPHY = str.maketrans("‘’“”–", "''\"\"-")
+_SHORT_ANSWERS = frozenset({"y", "n", "t", "f", "m"})
+# Where case carries meaning: genotypes such as AaBb, haplotypes such as cDe, units such as mM.
+_CASED = re.compile(r"(?i:(?:([a-z])/?\1)+)|[a-z][A-Z][A-Za-z]?")
+_TYPOGRAPHY = str.maketrans("‘’“”–", "''\"\"-") | {
+    code + 0xFEE0: code for code in range(33, 127)
+}  # and full width
 _SHORT_COLUMN = 2000  # below this, Python counts faster than a call into polars returns
 
 
@@ -48,14 +47,18 @@ def tidy(counts: Mapping[str, int], missing: Collection[str]) -> tuple[dict[str,
 
 
 def meaning_among(levels: Collection[str]) -> Callable[[str], str]:
-    """A key on which spellings agree if they differ only in typography, or in the case of yes or no."""
-    letters_answer = all(len(level) > 1 or _ANSWER.fullmatch(level) for level in levels)
+    """A key on which spellings agree if they differ only in typography, a full stop or idle case."""
+    cased = any(map(_CASED.fullmatch, levels))
+    letters_answer = all(len(level) > 1 or level.lower() in _SHORT_ANSWERS for level in levels)
 
     def meaning(level: str) -> str:
-        if _ANSWER.fullmatch(level) and (letters_answer or len(level) > 1):
-            return level.lower()
         level = " ".join(level.split())
-        return level if level.isascii() else unicodedata.normalize("NFC", level).translate(_TYPOGRAPHY)
+        if not level.isascii():
+            level = unicodedata.normalize("NFC", level).translate(_TYPOGRAPHY)
+        if level[-2:-1].isalpha():
+            level = level.removesuffix(".")
+        word = sum(map(str.isalpha, level)) > 2 or level.lower() in ("no", "ja", "si", "sí")
+        return level.lower() if (word and not cased) or (len(level) == 1 and letters_answer) else level
 
     return meaning
 

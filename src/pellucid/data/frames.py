@@ -47,7 +47,7 @@ def as_table(data: Any, name: str = "table") -> Table:
 
 def _from_array(data: Any, name: str) -> pl.DataFrame:
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(object).filled(np.nan)
+        data = np.ma.filled(data.astype(object), np.nan)
     array = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
     if array.ndim != 2:
         raise InputError(f"{name} must be a data frame or a 2-D array of rows, not of shape {array.shape}.")

@@ -101,7 +101,8 @@ class _Layout:
         if not start:
             return
         # Sparse rows above data are data, or a header with few names, unless they are not rows at all.
-        if (widths[:start] == 1).all() or (header is not False and is_header(top[start], top[start + 1 :])):
+        not_rows = (filled[:start] == 1).all() and (widths[:start] < widths[start]).all()
+        if not_rows or (header is not False and is_header(top[start], top[start + 1 :])):
             self._leave_out(rows[:start], f"the text above the table, {self._text(rows[0])}")
 
     def _take_header(self, top: list[Row]) -> list[str | None]:
@@ -135,8 +136,9 @@ class _Layout:
         above_values = [cell for cell, column in zip(rows[0], columns, strict=True) if holds_values(column)]
         words = [cell for cell in above_values if cell and not is_usual_mark(cell)]
         recurs = any(x in column for x, column in zip(rows[0], columns, strict=True) if x and x != "-")
-        filled = sum(map(bool, above_values))
-        return int(bool(words) and filled >= 2 and not recurs and not any(map(is_value, rows[0])))
+        varied = len(set(above_values) - {""}) >= 2  # one word, such as ND, is likelier a row's result
+        units = (bool(words) and varied) or set(rows[0]) <= {"", "-"}
+        return int(units and not recurs and not any(map(is_value, rows[0])))
 
     def _has_row_names(self, named: int) -> bool:
         """R's write.table leaves the row names out of the header."""

@@ -27,7 +27,7 @@ def read_leaves(path: str | Path, rows: int) -> np.ndarray:
     short_header = header and len(widths) > 1 and widths[0] == widths[1] - 1
     unnamed_first = header and (short_header or not forms[0, 0])
     values, forms, widths, kept = values[header:], forms[header:], widths[header:], kept[header:]
-    if len(values) != rows:
+    if len(values) != rows or not rows:
         raise InputError(
             f"{name} has {len(values):,} rows of leaves, but the table has {rows:,}. "
             "Write one row for each row of the table, in the same order, and one column for each tree."

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -14,6 +16,7 @@ from pellucid.data.table import place
 
 _EITHER = form.EITHER_POINT | form.EITHER_COMMA
 _MANY_VALUES = 10
+_WITH_UNIT = re.compile(r"-?[\d.,]+ ?([^\d\s.,]{1,8})")
 _NAMED_AS_DATE = re.compile("date|datum|dob|fecha", re.IGNORECASE)
 
 
@@ -44,7 +47,7 @@ class Scanned:
 def holds_numbers(column: Scanned) -> bool:
     """Numbers with a few words among them are still numbers; codes such as 1, 2, 3, 4a are not."""
     scan = column.scan
-    if not scan.seen & form.NUMBER or (scan.seen & form.PADDED and not scan.seen & form.FRACTION):
+    if not scan.seen & form.NUMBER or _holds_codes(column):
         return False
     if not scan.seen & (form.WORD | form.BOUND):
         return True
@@ -58,6 +61,18 @@ def holds_numbers(column: Scanned) -> bool:
     if distinct > _MANY_VALUES or (scan.seen & form.FRACTION and distinct > 2):
         return words <= 0.1 * filled or len(column.spellings(form.WORD)) <= min(5, distinct / 2)
     return odd <= 0.02 * filled or (odd <= 2 and exact >= 2 * odd and (distinct > 2 or exact >= 10 * odd))
+
+
+def _holds_codes(column: Scanned) -> bool:
+    """Leading zeros make codes, unless they are a rare slip among many numbers of any length."""
+    scan = column.scan
+    if not scan.seen & form.PADDED or scan.seen & form.FRACTION:
+        return False
+    numbers = np.flatnonzero(scan.forms & form.NUMBER)
+    if scan.count(form.PADDED) > 0.02 * len(numbers) or len(np.unique(scan.values[numbers])) <= _MANY_VALUES:
+        return True
+    lengths = column.cells.str.strip_chars().str.len_bytes().to_numpy()
+    return bool(lengths[scan.first(form.PADDED)] > 3)  # as in a postcode
 
 
 def shown_decimal(seen: int) -> str | None:
@@ -121,6 +136,8 @@ def note_spelling(column: Scanned, decimal: str, notes: ColumnNotes) -> None:
         value = scan.numbers(decimal)[scan.first(thousands)]
         text = f"thousands marks are dropped, so {column.example(thousands)} is {value:.15g} (see --decimal)"
         notes.add(name, text, "thousands marks are dropped")
+    if scan.seen & form.PADDED:
+        notes.add(name, "leading zeros are dropped. For codes, give --kind COLUMN=category")
     if scan.seen & form.UNIT:
         notes.add(name, f"the sign {listed(_units(column))} is dropped, and the numbers are kept as written")
     if scan.seen & form.BOUND:
@@ -147,6 +164,14 @@ def note_numbers_kept_as_words(column: Scanned, notes: ColumnNotes) -> None:
     ):
         text = f'not read as numbers, because of {column.some(odd)}. For numbers, give --kind "{name}=number"'
         notes.add(name, text, "not read as numbers, because many cells are words")
+
+
+def shared_unit(levels: Collection[str]) -> str | None:
+    """The kg of many values such as 72 kg. A few, such as three doses, are better left as categories."""
+    if len(levels) <= _MANY_VALUES:
+        return None
+    units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, islice(levels, 30))}
+    return units.pop() if len(units) == 1 else None
 
 
 def _units(column: Scanned) -> list[str]:

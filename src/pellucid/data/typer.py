@@ -22,6 +22,7 @@ from pellucid.errors import InputError
 _Typed = tuple[Column, pl.Series]
 _NO_VALUES = "it has no values"
 _TOO_LONG = "its whole numbers are too long to be measurements"
+_LOSSY = form.WORD | form.BOUND | form.PADDED
 _PLAIN = form.NUMBER | form.FRACTION | form.POINT | form.MARK
 
 
@@ -173,9 +174,7 @@ class _Typer:
         elif _all_whole(numbers, scan.seen):
             values = values.cast(pl.Int64)
         typed, values = self._numbers(values, position, self.number_readings[decimal])
-        if (kind or typed.kind) == "id" and (
-            values.dtype == pl.String or scan.seen & (form.WORD | form.BOUND)
-        ):
+        if (kind or typed.kind) == "id" and (values.dtype == pl.String or scan.seen & _LOSSY):
             return replace(typed, reading=self.word_reading), self._trimmed(column)[0]
         if values.dtype == pl.Int64 and number_typing.may_be_dates(name, numbers):
             self.notes.add(name, "may hold dates saved as numbers, which are kept as numbers")
@@ -226,6 +225,8 @@ class _Typer:
             values = self._merge_variants(values, levels)
         if name not in self.kinds and column.scan.seen & form.NUMBER:
             number_typing.note_numbers_kept_as_words(column, self.notes)
+        if name not in self.kinds and (unit := number_typing.shared_unit(levels)):
+            self.notes.add(name, f"not read as numbers, because of the unit {quoted(unit)} in its cells")
         return Column(name, kind, reason, reading), values
 
     def _merge_variants(self, values: pl.Series, levels: dict[str, int]) -> pl.Series:

@@ -48,7 +48,8 @@ def _swap_in(target: Path, data: bytes) -> None:
 
 def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
     """Refuse, before any work is done, outputs that cannot or must not be written."""
-    read = {_identity(Path(path)): path for path in inputs if path is not None and Path(path).is_file()}
+    files = [Path("/dev/stdin" if path == "-" else path) for path in inputs if path is not None]
+    read = {_identity(path): path for path in files if os.path.isfile(path)}  # noqa: PTH113
     written: dict[object, str | Path] = {}
     for output in outputs:
         if output is None:
