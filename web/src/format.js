@@ -11,11 +11,17 @@ export function percent(share) {
   return `${(100 * share).toFixed(nearAnEnd ? 1 : 0)}%`;
 }
 
-export function number(value) {
+export function number(value, digits = 3) {
   if (!Number.isFinite(value)) return "–";
   if (Math.abs(value) >= 1e15) return value.toPrecision(3);
-  if (Math.abs(value) >= 10000) return count(Math.round(value));
-  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+  if (Math.abs(value) < 10 ** (digits - 1)) return String(Number(value.toPrecision(digits)));
+  return Math.abs(value) >= 10000 ? count(Math.round(value)) : String(Math.round(value));
+}
+
+/** The significant figures needed for two numbers to read differently. */
+export function digitsToPart(a, b) {
+  const needed = Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b)) / Math.abs(a - b))) + 1;
+  return Number.isFinite(needed) ? Math.min(Math.max(needed, 3), 7) : 3;
 }
 
 export function date(milliseconds) {

@@ -77,10 +77,9 @@ def _verdict(result: MapResult) -> str:
     grade = next(words for floor, words in grades if skill >= floor)
     ranked = sorted(result.columns, key=lambda column: -column.importance)[:3]
     leading = [c.name for c in ranked if c.used and c.importance > 0.15 * ranked[0].importance]
-    through = f", mostly through {listed(leading)}" if leading else ""
-    if sum(column.importance for column in ranked if column.name in leading) < 0.5:
-        through = f", led by {listed(leading)}" if leading else ""
-    return f"This table predicts {name} {grade}{through}."
+    verb = "matters" if len(leading) == 1 else "matter"
+    drivers = f" {listed(leading)} {verb} most." if leading else ""
+    return f"{name} can be predicted {grade} from this table.{drivers}"
 
 
 def _outcome_sentence(outcome: Outcome) -> str:
@@ -129,7 +128,8 @@ def _subgroup_sentences(result: MapResult) -> str:
     if outcome.classes and outcome.positive is None:
         largest = max(groups, key=lambda group: group.size)
         share = percent(largest.outcome.value)
-        sentences.append(f"The largest is {_named(largest)}, where {share} are {largest.outcome_class}.")
+        commonest = f"{outcome.name} is {largest.outcome_class}"
+        sentences.append(f"The largest is {_named(largest)}, where {commonest} in {share} of rows.")
     elif len(measured) > 1:
         ordered = sorted(measured, key=lambda group: group.outcome.value)
         low, high = (

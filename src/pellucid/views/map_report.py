@@ -23,6 +23,7 @@ from pellucid.views.wording import counted, listed, percent
 
 MOST_IMPORTANCE_BARS = 15
 OPTIMISTIC = "Optimistic: in-sample map, which can separate even random labels"
+QUOTED_CELL = re.compile(r'"[^"]*"(?= in (?:line|row) \d)')
 WITH_ROWS = "This file holds row-level data. Share it as you would the table itself."
 WITHOUT_ROWS = "This file holds no row-level data: only summaries and a binned picture."
 
@@ -42,10 +43,10 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
             "Predictions",
         ),
         *_trial_sections(result, row_data),
-        _column_section(result),
+        _column_section(result, _notes(result, row_data)),
         Section(
             "Characteristics by subgroup" if default_subgroups(result) else "Characteristics",
-            (characteristics_table(result, inputs, f"{_file_stem(result)}-characteristics"),),
+            (characteristics_table(result, inputs, f"{_file_stem(result)}-characteristics", row_data),),
             short_title="Characteristics",
         ),
         Section("Methods", (Text((result.methods,), "quotable"),), short_title="Methods"),
@@ -161,7 +162,19 @@ def _trial_sections(result: MapResult, row_data: bool) -> list[Section]:
     return [Section("Two forests compared", (_trial_table(result), *maps), lead, "Forests")]
 
 
-def _column_section(result: MapResult) -> Section:
+def _without_cells(text: str) -> str:
+    """An example cell may come from a column that must stay out of the file; its place is enough."""
+    return QUOTED_CELL.sub("the cell", text)
+
+
+def _notes(result: MapResult, row_data: bool) -> tuple[str, ...]:
+    if row_data or not result.table.notes:
+        return tuple(map(_without_cells, result.notes))
+    kept = (_without_cells(note) for note in result.notes if note not in result.table.notes)
+    return *kept, "Notes on how the file was read are left out, because they can quote its cells."
+
+
+def _column_section(result: MapResult, notes: tuple[str, ...]) -> Section:
     ranked = _ranked_inputs(result)
     shown, rest = ranked[:MOST_IMPORTANCE_BARS], ranked[MOST_IMPORTANCE_BARS:]
     bars = [Bar(c.name, c.importance, percent(c.importance), 0 if c.shapes_map else -1) for c in shown]
@@ -177,12 +190,12 @@ def _column_section(result: MapResult) -> Section:
     by_reason: dict[str, list[str]] = {}
     for column in result.columns:
         if not column.used and column.name != result.outcome.name:
-            by_reason.setdefault(column.reason or "not used", []).append(column.name or "(unnamed)")
+            by_reason.setdefault(_without_cells(column.reason or "not used"), []).append(column.name)
     left_out = tuple(f"{listed(names, 30)}: {reason}" for reason, names in by_reason.items())
     panels: list[Panel] = [
-        Bars(tuple(bars), title="Column importance", caption=caption, width="half"),
+        Bars(tuple(bars), title="Column importance", caption=caption, width="half", tall=bool(notes)),
         Text(left_out or ("None: every column was used.",), "list", title="Columns left out", width="half"),
     ]
-    if result.notes:
-        panels.append(Text(result.notes, "list", title="Notes"))
+    if notes:
+        panels.append(Text(notes, "list", title="Notes", width="half"))
     return Section("Which columns matter?", tuple(panels), short_title="Columns")

@@ -6,7 +6,7 @@ import polars as pl
 from pellucid.analysis.characteristics import LevelCounts, Quartiles, characteristics
 from pellucid.analysis.map_result import MapResult, Subgroup
 from pellucid.views.map_finding import default_subgroups, estimate_texts, event_name
-from pellucid.views.map_pictures import densest_patches
+from pellucid.views.map_pictures import SMALLEST_BIN, densest_patches
 from pellucid.views.scene import Grid, Group, Groups
 from pellucid.views.wording import digits_to_part, number, percent
 
@@ -60,7 +60,9 @@ def subgroup_table(result: MapResult, export_name: str | None = None) -> Grid:
     return Grid(header, rows, (0, 1, 4, 5, 6), export_name, title="Subgroups", caption=caption)
 
 
-def characteristics_table(result: MapResult, ranked_inputs: list[str], export_name: str) -> Grid:
+def characteristics_table(
+    result: MapResult, ranked_inputs: list[str], export_name: str, row_data: bool
+) -> Grid:
     names = ranked_inputs[:MOST_CHARACTERISTICS]
     columns = [_outcome_series(result), *(result.table.frame[name] for name in names)]
     summary = characteristics(columns, result.hierarchy.labels())
@@ -78,6 +80,10 @@ def characteristics_table(result: MapResult, ranked_inputs: list[str], export_na
     )
     if len(names) < len(ranked_inputs):
         caption += f" These are the first {len(names)} of {len(ranked_inputs):,} columns."
+    if not row_data and (small := set(np.flatnonzero(summary.sizes < SMALLEST_BIN) + 1)):
+        # The summary of a row or two is those rows' cells.
+        rows[1:] = [tuple("–" if at in small else cell for at, cell in enumerate(row)) for row in rows[1:]]
+        caption += f" Groups of fewer than {SMALLEST_BIN} rows are not described."
     return Grid(header, tuple(rows), tuple(range(1, len(header))), export_name, caption=caption)
 
 
@@ -88,13 +94,13 @@ def _measure(result: MapResult) -> str:
     return f"Commonest {outcome.name}" if outcome.classes else f"Average {outcome.name}"
 
 
-def _class_suffix(result: MapResult, group: Subgroup) -> str:
-    return f" {group.outcome_class}" if result.outcome.classes and result.outcome.positive is None else ""
+def _class_prefix(result: MapResult, group: Subgroup) -> str:
+    return f"{group.outcome_class}: " if result.outcome.classes and result.outcome.positive is None else ""
 
 
 def _outcome_text(result: MapResult, group: Subgroup) -> str:
     value, interval = estimate_texts(result.outcome, group.outcome)
-    return f"{value}{_class_suffix(result, group)} ({interval})"
+    return f"{_class_prefix(result, group)}{value} ({interval})"
 
 
 def _group(result: MapResult, group: Subgroup, anchor: tuple[float, float] | None) -> Group:
@@ -105,7 +111,7 @@ def _group(result: MapResult, group: Subgroup, anchor: tuple[float, float] | Non
         details[:0] = [
             f"The rule matches {rule.matched:,} rows. {percent(rule.precision)} of them are in this subgroup "
             f"(precision), and they make up {percent(rule.recall)} of it (recall).",
-            f"Outcome among the rows that match: {value}{_class_suffix(result, group)} ({interval}).",
+            f"Outcome among the rows that match: {_class_prefix(result, group)}{value} ({interval}).",
         ]
     return Group(
         id=group.id,
@@ -115,7 +121,7 @@ def _group(result: MapResult, group: Subgroup, anchor: tuple[float, float] | Non
         rule=rule.text,
         rule_fits=rule.fits,
         outcome=_outcome_text(result, group),
-        short_outcome=estimate_texts(result.outcome, group.outcome)[0] + _class_suffix(result, group),
+        short_outcome=_class_prefix(result, group) + estimate_texts(result.outcome, group.outcome)[0],
         estimate=group.outcome,
         cautions=("Unstable",) if group.stability < UNSTABLE_BELOW else (),
         details=tuple(details),
@@ -132,10 +138,16 @@ def _outcome_series(result: MapResult) -> pl.Series:
 
 
 def _quartile_row(column: Quartiles) -> tuple[str, ...]:
-    digits = digits_to_part(column.quartiles[0, 0], column.quartiles[0, 2])
+    lower, _, upper = column.quartiles[0]
+    digits = digits_to_part(lower, upper)
+    decimals = max(0, 2 - int(np.floor(np.log10(upper - lower)))) if upper > lower else 12
 
     def write(value: float) -> str:
-        return str(np.datetime64(int(value), "ms"))[:10] if column.is_date else number(value, digits)
+        return (
+            str(np.datetime64(int(value), "ms"))[:10]
+            if column.is_date
+            else number(round(value, decimals), digits)
+        )
 
     return column.name, *(
         f"{write(median)} ({write(low)} to {write(high)})" if np.isfinite(median) else "–"

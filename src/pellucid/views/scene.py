@@ -16,6 +16,7 @@ class Panel:
     title: str = ""
     caption: str = ""
     width: Literal["full", "two-thirds", "half", "third"] = "full"
+    tall: bool = False  # the next two panels stack beside it
 
 
 @dataclass(frozen=True)

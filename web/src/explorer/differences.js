@@ -1,5 +1,5 @@
 // How selected rows differ from the rest, by counting and averaging.
-import { percent } from "../format.js";
+import { digitsToPart, percent } from "../format.js";
 
 /** The standardised difference in a field's mean, or in its most different level; null if a side is empty. */
 export function difference(field, mask) {
@@ -55,12 +55,13 @@ function inMeans(field, mask) {
   }
   if (!counts[0] || !counts[1]) return null;
   const [outside, inside] = [sums[0] / counts[0], sums[1] / counts[1]];
+  const digits = digitsToPart(origin + inside, origin + outside);
   const total = counts[0] + counts[1];
   const spread = Math.sqrt(Math.max(squares / total - ((sums[0] + sums[1]) / total) ** 2, 0));
   return {
-    name: `${field.name}, average`,
-    inside: field.rounded(origin + inside),
-    outside: field.rounded(origin + outside),
+    name: field.name,
+    inside: field.rounded(origin + inside, digits),
+    outside: field.rounded(origin + outside, digits),
     size: spread ? (inside - outside) / spread : 0,
   };
 }

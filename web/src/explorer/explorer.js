@@ -9,7 +9,7 @@ import { rowTable } from "./row-table.js";
 export async function explorer(panel, { request, channels, signal }) {
   const model = createModel(panel, await request("points"), request);
   channels.watch(["palette"], ({ palette }) => model.store.set({ palette }));
-  return h(
+  const element = h(
     "div.explorer",
     { onkeydown: (event) => event.key === "Escape" && model.clear() },
     mapCard(panel, model, signal),
@@ -17,4 +17,7 @@ export async function explorer(panel, { request, channels, signal }) {
     inspector(panel, model),
     rowTable(panel, model),
   );
+  // Subgroups and classes share one set of symbols, so only one of them wears it at a time.
+  model.store.watch(["colouring"], ({ colouring }) => (element.dataset.byGroup = colouring.byGroup));
+  return element;
 }

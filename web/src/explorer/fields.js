@@ -10,7 +10,8 @@ export function readField(record) {
     if (kind === "date") return date(item);
     return String(record.estimated || kind === "percent" ? Number(item.toPrecision(6)) : item);
   };
-  const write = record.estimated || kind === "percent" ? rounded : exact;
+  const tidy = (item) => (kind === "number" && exact(item).length > 12 ? number(item, 6) : exact(item));
+  const write = record.estimated || kind === "percent" ? rounded : tidy;
   const unlessMissing = (writer) => (point) => (Number.isNaN(value(point)) ? "" : writer(value(point)));
   return {
     ...record,

@@ -98,7 +98,7 @@ function legend(model) {
           { type: "button", title: `Select ${name}`, onclick },
           mark,
           clipped(label, 40),
-          h("small", count(rows)),
+          h("small", `(${count(rows)})`),
         ),
       );
     };

@@ -82,7 +82,7 @@ export function rowTable(panel, model) {
       const text = field.text(point);
       return h(
         field.levels ? "td" : "td.numeric",
-        { title: text.length > 24 ? text : null },
+        { title: text.length > 24 ? text : null, "data-role": field.role },
         marked && swatch(field.styleOf(field.value(point))),
         text || h("span.hint", "–"),
       );

@@ -39,7 +39,7 @@ export function selectionPanel(panel, model, selection) {
       largest.length > 0
         ? [
             comparison("Largest differences", largest),
-            h("p.hint", "These describe the selection. They are not tests."),
+            h("p.hint", "Numbers are averages. These describe the selection, and are not tests."),
           ]
         : h("p.hint", "Nothing sets these rows apart from any others."),
     ),

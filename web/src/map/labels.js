@@ -61,15 +61,15 @@ export function drawLabels(placed, palette) {
   const pill = ({ text, x, y, dx, dy, width, style, faded }) =>
     svg(
       "g",
-      { class: "map-label", transform: `translate(${x + dx},${y + dy})`, opacity: faded ? 0.45 : null },
+      { class: "map-label", transform: `translate(${x + dx},${y + dy})` },
       svg("rect", {
         ...{ x: -width / 2, y: -HEIGHT / 2, width, height: HEIGHT, rx: HEIGHT / 2 },
         fill: palette.surface,
-        "fill-opacity": 0.92,
+        "stroke-opacity": faded ? 0.4 : 1,
         stroke: style === null ? palette.muted : palette.colours[colourOf(style)],
         "stroke-width": style === null ? 1 : 1.5,
       }),
-      svg("text", { y: 4.2, fill: palette.ink }, text),
+      svg("text", { y: 4.2, fill: faded ? palette.muted : palette.ink }, text),
     );
   return svg(
     "g",
@@ -77,7 +77,7 @@ export function drawLabels(placed, palette) {
     svg("path", {
       d: placed.map(leader).join(""),
       stroke: palette.ink,
-      "stroke-opacity": 0.55,
+      "stroke-opacity": 0.45,
       fill: "none",
     }),
     placed.map(pill),

@@ -1,6 +1,7 @@
 // Everything drawn over the points. It is SVG with no style sheet, so an export can copy it as it is.
 import { ticks } from "d3-array";
 import { svg } from "../dom.js";
+import { clipped } from "../format.js";
 import { drawLabels, placeLabels, textWidth } from "./labels.js";
 
 const MOST_STACK_RINGS = 250;
@@ -19,7 +20,7 @@ export function createOverlay(panel, model) {
         .sort((a, b) => b.size - a.size)
         .map(({ id, anchor, short_outcome }) => ({
           id,
-          text: brief ? String(id) : `${id} · ${[...short_outcome].slice(0, 18).join("")}`,
+          text: brief ? String(id) : `${id} · ${clipped(short_outcome, 22)}`,
           x: camera.toX(anchor[0]),
           y: camera.toY(anchor[1]),
         }));

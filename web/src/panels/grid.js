@@ -21,9 +21,8 @@ export function grid({ title, header, rows, numeric, export_name }) {
       rows.map((row) => h("tr", row.map(cell))),
     ),
   );
+  const frame = scroller(title || header[0], table);
+  frame.classList.toggle("long", rows.length > 45);
   const save = () => downloadCsv(export_name, [header, ...rows]);
-  return [
-    scroller(title || header[0], table),
-    export_name && h("div.actions", downloadButton("Export table as CSV", save)),
-  ];
+  return [frame, export_name && h("div.actions", downloadButton("Export table as CSV", save))];
 }

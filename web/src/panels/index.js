@@ -23,7 +23,12 @@ const KINDS = {
 export async function panel(record, context) {
   return h(
     "div.panel",
-    { "data-kind": record.kind, "data-width": record.width, "data-tone": record.tone },
+    {
+      "data-kind": record.kind,
+      "data-width": record.width,
+      "data-tall": record.tall,
+      "data-tone": record.tone,
+    },
     record.title && h("h3", record.title),
     await KINDS[record.kind](record, context),
     record.caption && h("p.caption", record.caption),

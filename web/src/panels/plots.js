@@ -82,9 +82,10 @@ export function scatter(panel, { channels, signal }) {
     const [toX, toY] = [figure.scale("x").apply, figure.scale("y").apply];
     const { palette } = channels.state;
     const labels = panel.labels.map((label) => ({ ...label, x: toX(label.x), y: toY(label.y) }));
+    // A mark that stands for many rows is worth moving a label for.
     const placed = placeLabels(
       labels,
-      places.map((i) => [toX(x[i]), toY(y[i])]),
+      places.flatMap((i) => Array(counts ? 60 : 1).fill([toX(x[i]), toY(y[i])])),
       { width, height },
     );
     figure.append(drawLabels(placed, palette), panel.stamp ? stamp(panel.stamp, width) : "");
@@ -115,7 +116,7 @@ function symbols(places, x, y, styleAt, radiusAt, opacity) {
       svg(
         "g",
         { "fill-opacity": opacity },
-        index.map((i) => draw(places[i], at.x[i], at.y[i])),
+        Array.from(index, (i) => draw(places[i], at.x[i], at.y[i])),
       ),
   });
 }
