@@ -220,3 +220,9 @@ def test_a_unit_in_the_cells_is_pointed_out(read_column):
 
 def test_a_first_row_without_results_is_not_a_line_of_units(read):
     assert read("a,b / ND,ND / 1,2 / 3,4 / 5,6 / 7,8").frame["a"].to_list() == [None, 1, 3, 5, 7]
+
+
+def test_a_point_that_may_mark_thousands_is_pointed_out(read_column):
+    _, values, notes = read_column(["1.234", "2.500"], delimiter=";")
+    assert values == [1.234, 2.5]
+    assert "--decimal" in notes

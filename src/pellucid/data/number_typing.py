@@ -80,8 +80,9 @@ def shown_decimal(seen: int) -> str | None:
     return {form.POINT: ".", form.COMMA: ","}.get(seen & (form.POINT | form.COMMA))
 
 
-def choose_decimal(seen: int, seen_in_table: int, delimiter: str | None) -> str | None:
+def choose_decimal(scan: Scan, seen_in_table: int, delimiter: str | None) -> str | None:
     """By the column's own cells, then the other columns', then custom. None if it cannot be told."""
+    seen = scan.seen
     if shown := shown_decimal(seen):
         return shown
     if not seen & _EITHER:
@@ -94,7 +95,8 @@ def choose_decimal(seen: int, seen_in_table: int, delimiter: str | None) -> str 
         return shown_decimal(seen_in_table)
     if seen & form.EITHER_COMMA:
         return "." if delimiter == "," and not seen & form.EITHER_POINT else None
-    return None if delimiter == ";" else "."
+    # Beside 987, a wrong guess about 1.234 would change the order of the values, not only their scale.
+    return "." if delimiter == "," or scan.count(_EITHER) == scan.count(form.NUMBER) else None
 
 
 def why_decimal_is_unclear(column: Scanned) -> str:

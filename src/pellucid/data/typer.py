@@ -159,7 +159,7 @@ class _Typer:
                 "Leave out --kind for it."
             )
         decimal = self.options.decimal or number_typing.choose_decimal(
-            scan.seen, self.number_forms, self.delimiter
+            scan, self.number_forms, self.delimiter
         )
         if decimal is None:
             return self._unclear(column, number_typing.why_decimal_is_unclear(column))
@@ -178,6 +178,11 @@ class _Typer:
             return replace(typed, reading=self.word_reading), self._trimmed(column)[0]
         if values.dtype == pl.Int64 and number_typing.may_be_dates(name, numbers):
             self.notes.add(name, "may hold dates saved as numbers, which are kept as numbers")
+        guessed = not (self.options.decimal or self.number_forms & (form.POINT | form.COMMA))
+        if guessed and scan.seen & form.EITHER_POINT and self.delimiter != ",":
+            self.notes.add(
+                name, "a point is read as the decimal sign. If it marks thousands, give --decimal ,"
+            )
         if scan.seen & ~_PLAIN:
             number_typing.note_spelling(column, decimal, self.notes)
         return typed, values
