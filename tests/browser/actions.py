@@ -24,14 +24,14 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def downloaded(page, button):
+def downloaded(page, button, within=None):
     with page.expect_download() as download:
-        press(page, button)
+        press(within or page, button)
     return download.value.path().read_bytes()
 
 
-def downloaded_rows(page, button):
-    return list(csv.DictReader(io.StringIO(downloaded(page, button).decode("utf-8-sig"))))
+def downloaded_rows(page, button, within=None):
+    return list(csv.DictReader(io.StringIO(downloaded(page, button, within).decode("utf-8-sig"))))
 
 
 def centre_of(locator):

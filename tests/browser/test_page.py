@@ -81,8 +81,8 @@ def test_characteristics_export_without_row_data(open_report):
     page = open_report(made_result(), row_data=False)
     expect(page.locator(".notice")).to_contain_text("no row-level data")
     expect(page.locator(".explorer")).to_have_count(0)
-    page.locator("section", has_text="The map").filter(has_text="binned").evaluate("map => map.remove()")
-    rows = {row["Characteristic"]: row for row in downloaded_rows(page, "Export table as CSV")}
+    section = page.locator("section", has_text="Characteristics by subgroup")
+    rows = {row["Characteristic"]: row for row in downloaded_rows(page, "Export table as CSV", section)}
     assert rows["fate: Yes"]["Subgroup 1"] == "6 (10%)"
     assert rows["age"]["Subgroup 1"] == "34.5 (32 to 37)"
 

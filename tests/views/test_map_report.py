@@ -34,7 +34,7 @@ def test_finding_states_the_event_the_score_beside_chance_and_the_extremes():
     text = finding(made_result())
     assert "The event is fate = Yes, seen in 53 of 119 rows with an outcome (45%)" in text
     assert "AUC 0.85, 95% interval 0.78 to 0.91). Guessing gets 50%" in text
-    assert "10% in subgroup 1 (age ≤ 50) to 80% in subgroup 2 (age > 50)" in text
+    assert "10% in subgroup 1 (“age ≤ 50”) to 80% in subgroup 2 (“age > 50”)" in text
     assert "not causes" in text
     assert "gradient" not in text
 
@@ -60,7 +60,7 @@ def test_left_out_columns_are_embedded_only_when_named():
 def test_the_reason_for_leaving_a_column_out_does_not_quote_its_cells():
     result, reason = made_result(), '"04/05/1951" in line 2 could be day or month first'
     columns = (replace(result.columns[0], reason=reason), *result.columns[1:])
-    page = render_page(map_scene(replace(result, columns=columns, notes=(f"Kept as text: {reason}",))))
+    page = render_page(map_scene(replace(result, columns=columns, notes=(reason,), methods=reason)))
     assert "04/05/1951" not in page
     assert "the cell in line 2" in page
 

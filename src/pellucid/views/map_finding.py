@@ -7,6 +7,7 @@ from pellucid.views.scene import Figure, Figures, Text
 from pellucid.views.wording import counted, digits_to_part, listed, number, percent
 
 METRIC_NAMES = {"auc": "AUC", "accuracy": "Accuracy", "r2": "R²"}
+UNSTABLE_BELOW = 0.6
 
 
 def finding(result: MapResult) -> Text:
@@ -122,7 +123,7 @@ def _subgroup_sentences(result: MapResult) -> str:
     sentences = [f"The rows fall into {counted(len(groups), 'subgroup')}."]
     if gradient := result.hierarchy.gradient_columns:
         sentences.append(
-            f"The groups are cuts along a gradient in {listed(gradient)}, with no natural gap between them."
+            f"The groups are cuts along a gradient in {listed(gradient)}, which has no natural gap."
         )
     measured = [group for group in groups if np.isfinite(group.outcome.value)]
     if outcome.classes and outcome.positive is None:
@@ -138,9 +139,12 @@ def _subgroup_sentences(result: MapResult) -> str:
         )
         measure = "The event rate" if outcome.classes else f"The average {outcome.name}"
         sentences.append(f"{measure} runs from {low} to {high}.")
+    if unstable := [str(group.id) for group in groups if group.stability < UNSTABLE_BELOW]:
+        which = f"Subgroups {listed(unstable, 8)} are" if unstable[1:] else f"Subgroup {unstable[0]} is"
+        sentences.append(f"{which} unstable: another sample could be divided differently.")
     sentences.append("Subgroups are leads to confirm in new data, not causes.")
     return " ".join(sentences)
 
 
 def _named(group: Subgroup) -> str:
-    return f"subgroup {group.id}" + (f" ({group.rule.text})" if group.rule.fits else "")
+    return f"subgroup {group.id}" + (f" (“{group.rule.text}”)" if group.rule.fits else "")

@@ -49,7 +49,7 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
             (characteristics_table(result, inputs, f"{_file_stem(result)}-characteristics", row_data),),
             short_title="Characteristics",
         ),
-        Section("Methods", (Text((result.methods,), "quotable"),), short_title="Methods"),
+        Section("Methods", (Text((_without_cells(result.methods),), "quotable"),), short_title="Methods"),
     ]
     return Scene(
         f"Map of {result.outcome.name}",
@@ -192,6 +192,8 @@ def _column_section(result: MapResult, notes: tuple[str, ...]) -> Section:
         if not column.used and column.name != result.outcome.name:
             by_reason.setdefault(_without_cells(column.reason or "not used"), []).append(column.name)
     left_out = tuple(f"{listed(names, 30)}: {reason}" for reason, names in by_reason.items())
+    said_already = tuple(f": {reason}." for reason in by_reason)
+    notes = tuple(note for note in notes if not (note.startswith("Left out") and note.endswith(said_already)))
     panels: list[Panel] = [
         Bars(tuple(bars), title="Column importance", caption=caption, width="half", tall=bool(notes)),
         Text(left_out or ("None: every column was used.",), "list", title="Columns left out", width="half"),

@@ -5,12 +5,11 @@ import polars as pl
 
 from pellucid.analysis.characteristics import LevelCounts, Quartiles, characteristics
 from pellucid.analysis.map_result import MapResult, Subgroup
-from pellucid.views.map_finding import default_subgroups, estimate_texts, event_name
+from pellucid.views.map_finding import UNSTABLE_BELOW, default_subgroups, estimate_texts, event_name
 from pellucid.views.map_pictures import SMALLEST_BIN, densest_patches
 from pellucid.views.scene import Grid, Group, Groups
 from pellucid.views.wording import digits_to_part, number, percent
 
-UNSTABLE_BELOW = 0.6
 MOST_CHARACTERISTICS = 40
 
 

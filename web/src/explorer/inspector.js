@@ -23,6 +23,7 @@ export function inspector(panel, model) {
           ? selectionPanel(panel, model, selection)
           : guide(panel, model),
     );
+    if (focus && element.getBoundingClientRect().bottom < 200) element.scrollIntoView();
     if (hadFocus) element.focus({ preventScroll: true });
   });
   return element;

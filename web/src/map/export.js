@@ -35,7 +35,13 @@ export async function exportPng(panel, model, view) {
 function figure(panel, model, { camera, overlay }, points) {
   const { state } = model.store;
   const { palette, colouring, selection } = state;
-  const key = legend(colouring, palette, camera.width);
+  const labelled = state.showLabels && model.groupsAt(0).length > 0;
+  const key = legend(
+    colouring,
+    labelled && `Labels: subgroup · ${panel.groups.measure}`,
+    palette,
+    camera.width,
+  );
   const [width, height] = [camera.width, HEAD + camera.height + key.height];
   const subtitle = panel.heading + (selection ? `; ${counted(selection.count, "row")} highlighted` : "");
   return svg(
@@ -78,7 +84,7 @@ function vectorPoints(model, camera) {
   return svg("g", { id: "points" }, faded, plain);
 }
 
-function legend({ entries, ramp }, palette, width) {
+function legend({ entries, ramp }, note, palette, width) {
   const items = [];
   let [x, y] = [16, 22];
   const add = (itemWidth, ...parts) => {
@@ -99,6 +105,7 @@ function legend({ entries, ramp }, palette, width) {
     const mark = svg("path", { d: SYMBOLS[symbolOf(style)], transform: "translate(5,-4) scale(4.5)", fill });
     add(16 + textWidth(clipped(label, 40)), mark, svg("text", { x: 16 }, clipped(label, 40)));
   }
+  if (note) add(textWidth(note), svg("text", { fill: palette.muted }, note));
   return { items, height: y + 16 };
 }
 

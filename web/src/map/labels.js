@@ -3,6 +3,7 @@ import { colourOf } from "../marks.js";
 
 const HEIGHT = 20;
 const CELL = 10;
+const AXIS_ROOM = 46;
 const DISTANCES = [0, 14, 28, 44, 64, 88];
 let ruler;
 
@@ -29,8 +30,12 @@ export function placeLabels(labels, points, frame) {
     }
     return total;
   };
-  const within = (x, y, marginX, marginY) =>
-    x > marginX && x < frame.width - marginX && y > marginY && y < frame.height - marginY;
+  const inFrame = (x, y) => x > 0 && x < frame.width && y > 0 && y < frame.height;
+  const clearOfAxes = (x, y, width) =>
+    x - width / 2 > AXIS_ROOM &&
+    x + width / 2 < frame.width - 4 &&
+    y > HEIGHT &&
+    y < frame.height - AXIS_ROOM;
 
   const placed = [];
   for (const label of labels) {
@@ -46,7 +51,7 @@ export function placeLabels(labels, points, frame) {
           Math.abs(other.x + other.dx - x) < (other.width + width) / 2 + 3 &&
           Math.abs(other.y + other.dy - y) < HEIGHT + 3;
         if (placed.some(collides)) continue;
-        const offFrame = within(label.x, label.y, 0, 0) && !within(x, y, width / 2 + 4, HEIGHT);
+        const offFrame = inFrame(label.x, label.y) && !clearOfAxes(x, y, width);
         const cost = hidden(x, y, width) + distance / 7 + (offFrame ? 1000 : 0);
         if (!best || cost < best.cost) best = { ...label, dx, dy, width, cost };
       }

@@ -5,6 +5,7 @@ import { clipped } from "../format.js";
 import { drawLabels, placeLabels, textWidth } from "./labels.js";
 
 const MOST_STACK_RINGS = 250;
+const SMALLEST_RING = 8; // pixels
 const POINTS_TO_AVOID = 3000;
 
 export function createOverlay(panel, model) {
@@ -20,7 +21,9 @@ export function createOverlay(panel, model) {
         .sort((a, b) => b.size - a.size)
         .map(({ id, anchor, short_outcome }) => ({
           id,
-          text: brief ? String(id) : `${id} · ${clipped(short_outcome, 22)}`,
+          text: brief
+            ? String(id)
+            : `${id} · ${short_outcome.replace(/^.*(?=: )/s, (name) => clipped(name, 14))}`,
           x: camera.toX(anchor[0]),
           y: camera.toY(anchor[1]),
         }));
@@ -106,7 +109,7 @@ function stackRings({ x, y, stacks }, camera, palette) {
   const rings = [];
   for (const { points, radius } of stacks.largestFirst) {
     const [left, top] = [camera.toX(x[points[0]]), camera.toY(y[points[0]])];
-    if (radius * camera.radius < 6 || rings.length === MOST_STACK_RINGS) break;
+    if (radius * camera.radius < SMALLEST_RING || rings.length === MOST_STACK_RINGS) break;
     if (camera.sees(left, top)) rings.push(ring(left, top, radius * camera.radius));
   }
   return svg("path", {
