@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pellucid.errors import InputError
+from pellucid.version import __version__
 
 if TYPE_CHECKING:
     from pellucid.api.forest_map import ForestMapClassifier as ForestMapClassifier
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from pellucid.api.map_table import TableMap as TableMap
     from pellucid.api.map_table import map_table as map_table
     from pellucid.api.tables import read_table as read_table
-
-__version__ = "0.1.0"
 
 # Each name is imported on first use, so that the command starts without numba or scikit-learn.
 _HOMES = {
@@ -28,7 +27,7 @@ _HOMES = {
     "map_table": "map_table",
     "read_table": "tables",
 }
-__all__ = ["InputError"]
+__all__ = ["InputError", "__version__"]
 __all__.extend(_HOMES)
 
 
@@ -39,4 +38,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return list(__all__)

@@ -1,4 +1,4 @@
-"""Making a forest's probabilities mean what they say."""
+"""Making a forest's predictions mean what they say, while they stay weighted means of training rows."""
 
 from typing import NamedTuple
 
@@ -51,3 +51,40 @@ def calibrate(out_of_bag: np.ndarray, targets: Targets) -> Calibration:
             break
     offsets += np.log(shares * weight.sum() / (probabilities() * weight).sum(axis=1))
     return Calibration(power, offsets - power * np.log(shares), shares)
+
+
+class Stretch(NamedTuple):
+    """A forest's numbers stay too near the mean. Trees that go further out get more of the vote."""
+
+    slope: float
+    mean: float
+
+    def votes(self, answers: np.ndarray, voting: np.ndarray) -> np.ndarray:
+        """(trees, rows) shares of the vote that move each mean answer `slope` times as far from the mean."""
+        equal = voting / voting.sum(axis=0)
+        centre = _column_sums(equal * answers)
+        apart = (answers - centre) * voting
+        reach = np.abs(apart).max(axis=0).clip(1e-300)
+        apart /= reach
+        variance = _column_sums(equal * apart**2).clip(1e-12)
+        most = 1 / np.sqrt(variance)
+        lean = np.clip((self.slope - 1) * (centre - self.mean), -reach, reach) / reach / variance
+        votes = equal * (1 + lean.clip(-most, most) * apart).clip(0)
+        return votes / _column_sums(votes)
+
+
+def _column_sums(matrix: np.ndarray) -> np.ndarray:
+    """Always in one order: `sum` adds a lone column differently, and a row would depend on its batch."""
+    return np.cumsum(matrix, axis=0)[-1]
+
+
+def find_stretch(out_of_bag: np.ndarray, targets: Targets) -> Stretch:
+    """The slope of outcome on prediction, held near 1 as far as it is uncertain."""
+    mean = float(targets.mean()[0])
+    scale = np.abs(targets.value - mean).max() or 1
+    predicted, truth = (out_of_bag[:, 0] - mean) / scale, (targets.value - mean) / scale
+    prior = PRIOR_STRENGTH * np.average((truth - predicted) ** 2, weights=targets.weight) + 1e-12
+    slope = ((targets.weight * predicted * truth).sum() + prior) / (
+        (targets.weight * predicted**2).sum() + prior
+    )
+    return Stretch(float(np.clip(slope, 0.5, 2)), mean)

@@ -48,7 +48,8 @@ def lay_out(neighbours: Neighbours, start: np.ndarray, rng: np.random.Generator)
     scratch = np.empty((4, 2 * count), np.float32)
     for epoch in range(EPOCHS):
         done = epoch / EPOCHS
-        repulsion = min(1, 0.2 + 2.4 * done) * 40 / PUSHES * min(1, count / 200) ** 0.5
+        # Islands first shrink to points, which lets them slip past one another.
+        repulsion = min(1, 0.01 + (2.2 * done) ** 3) * 40 / PUSHES * min(1, count / 200) ** 0.5
         _move(x, y, neighbours.rows, pull, ease, shifts[epoch], repulsion, 0.1 + 3 * (1 - done), scratch)
     position = np.column_stack([x, y]).astype(np.float64)
     return position - position.mean(axis=0)

@@ -60,7 +60,7 @@ def fit_map(
     predictor, fitted = fit_predictor(
         training, settings, class_weights, lambda done: progress("Growing the forest", 0.1 + 0.4 * done)
     )
-    out_of_bag = predictor.calibrated(fitted.out_of_bag)
+    out_of_bag = predictor.out_of_bag(codes, fitted.out_of_bag)
     score = score_of(out_of_bag, targets, training.units)
     signal = scores.has_signal(fitted.out_of_bag, targets, training.units)
     signal &= not targets.is_number or score.estimate.value > 0

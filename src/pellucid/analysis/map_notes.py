@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pellucid import __version__
 from pellucid.analysis.map_model import TableFit
 from pellucid.analysis.predictor import column_share
 from pellucid.analysis.rule_text import listed
 from pellucid.analysis.settings import MapSettings
-from pellucid.analysis.subgroup_figures import SELECTION_WIDENING
+from pellucid.analysis.subgroup_figures import MOST_STRETCH, WIDENING
 from pellucid.data.notes import counted
 from pellucid.data.table import Table
+from pellucid.version import __version__
 
 RARE_CLASS = 10  # rows
 
@@ -112,14 +112,11 @@ def _forest_methods(fitted: TableFit, settings: MapSettings) -> list[str]:
         "accuracy": "Wilson's, widened by 1.2",
         "r2": "from the delta method on log(1 - R²), widened by 1.2",
     }[fitted.model.score.metric]
-    calibrated = (
-        "" if predictor.calibration is None else ", and probabilities were recalibrated on those predictions"
-    )
     return [
         f"Each of {len(predictor.forest.roots)} {kind} was grown on {bag} of the records, with "
         f"{column_share(settings, predictor.columns):.0%} of the columns offered at each split and at least "
         f"{counted(predictor.leaf_size, 'row')} a leaf ({leaf}).{weights}",
-        f"Each row was predicted only by trees that had seen neither it nor a copy of it{calibrated}.",
+        "Each row was predicted only by trees that had seen neither it nor a copy of it, and the predictions were recalibrated.",
         f"The score's 95% interval is {interval} because the rows also train one another's trees.",
     ]
 
@@ -153,7 +150,8 @@ def _subgroup_methods(fitted: TableFit, settings: MapSettings) -> list[str]:
     return [
         f"Subgroups were {found}; their stability is the mean Jaccard overlap when that search was repeated on "
         f"{grouping.resamples} bootstrap samples.",
-        f"Their 95% intervals are {interval}, widened by {SELECTION_WIDENING} because the same rows chose the groups.",
+        f"Their 95% intervals are {interval}, widened by {WIDENING} to {WIDENING + MOST_STRETCH:.2f} "
+        "because the same rows chose the groups.",
     ]
 
 

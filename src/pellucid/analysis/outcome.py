@@ -61,6 +61,8 @@ def read_outcome(
         raise InputError(
             f"{where} is infinite in {table.place(int(np.isinf(values).argmax()))}. Correct or empty that cell."
         )
+    if column.kind == "text" and len(distinct) > MOST_CODES and task is None and not positive:
+        raise InputError(f"{where} cannot be used: {column.reason}. Name another column, or use --kind.")
     notes = []
     if feature.kind == "number":
         coded = len(distinct) <= 2 or (len(distinct) <= MOST_CODES and (distinct == distinct.round()).all())

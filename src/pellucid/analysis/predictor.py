@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.calibration import Calibration, calibrate
+from pellucid.algorithms.calibration import Calibration, Stretch, calibrate, find_stretch
 from pellucid.algorithms.forest import evidence
 from pellucid.algorithms.forest.bags import Bagging, strata_of
 from pellucid.algorithms.forest.fitting import FittedForest, fit_forest
 from pellucid.algorithms.forest.trees import Forest, Nursery
+from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.settings import MapSettings
 
@@ -41,7 +42,7 @@ class Predictor(NamedTuple):
     forest: Forest
     leaf_size: int
     targets: Targets
-    calibration: Calibration | None
+    calibration: Calibration | Stretch
     columns: int
 
     def leaves(self, codes: np.ndarray, seen: np.ndarray) -> np.ndarray:
@@ -55,20 +56,33 @@ class Predictor(NamedTuple):
         leaves = self.leaves(codes, seen)
         return np.where(leaves < 0, np.nan, leaves - self.forest.roots[:, None]).T
 
-    def calibrated(self, raw: np.ndarray) -> np.ndarray:
-        return raw if self.calibration is None else self.calibration.apply(raw)
+    def out_of_bag(self, codes: np.ndarray, raw: np.ndarray) -> np.ndarray:
+        """The training rows' predictions, given their plain out-of-bag means."""
+        if isinstance(self.calibration, Calibration):
+            return self.calibration.apply(raw)
+        rows = np.arange(len(codes))
+        return np.concatenate([self.predict(codes[block], rows[block]) for block in blocks(len(rows), 1024)])
 
     def predict(self, codes: np.ndarray, seen: np.ndarray) -> np.ndarray:
-        return self.calibrated(evidence.average(self.forest, self.leaves(codes, seen)))
+        return self._answer(self.leaves(codes, seen))[2]
+
+    def _answer(self, leaves: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The trees' shares of the vote, the factor by which calibration moved each output, and the prediction."""
+        if isinstance(self.calibration, Stretch):
+            votes = self.calibration.votes(self.forest.nodes.value[leaves, 0], leaves >= 0)
+            prediction = evidence.average(self.forest, leaves, votes)
+            return votes, np.ones(prediction.shape), prediction
+        votes = evidence.equal_votes(leaves)
+        raw = evidence.average(self.forest, leaves, votes)
+        prediction = self.calibration.apply(raw)
+        return votes, prediction / raw.clip(1e-300), prediction
 
     def explain(self, codes: np.ndarray, seen: np.ndarray, count: int, output: int | None) -> Evidence:
         """Explain one output, or each row's likeliest."""
         leaves, each = self.leaves(codes, seen), np.arange(len(codes))
-        raw = evidence.average(self.forest, leaves)
-        prediction = self.calibrated(raw)
+        votes, scale, prediction = self._answer(leaves)
         outputs = prediction.argmax(axis=1) if output is None else np.full(len(codes), output)
-        scale = np.ones(raw.shape) if self.calibration is None else prediction / raw.clip(1e-300)
-        rows, weights = evidence.heaviest_rows(self.forest, leaves, self.targets, scale, count)
+        rows, weights = evidence.heaviest_rows(self.forest, leaves, votes, self.targets, scale, count)
         pushes = evidence.column_pushes(self.forest, leaves, outputs, self.columns)
         baseline = self.targets.mean()[outputs]
         # What calibration and the bags' own means add is shared among the columns by their size.
@@ -108,5 +122,5 @@ def fit_predictor(
         settings.threads,
         progress,
     )
-    calibration = None if targets.is_number else calibrate(fitted.out_of_bag, targets)
+    calibration = (find_stretch if targets.is_number else calibrate)(fitted.out_of_bag, targets)
     return Predictor(fitted.forest, fitted.leaf_size, targets, calibration, columns), fitted

@@ -4,13 +4,15 @@ import numpy as np
 
 from pellucid.algorithms.scores import Estimate, mean_estimate
 from pellucid.algorithms.subgroups.conditions import Test, all_hold
+from pellucid.algorithms.subgroups.cuts import Group
 from pellucid.analysis.map_fit import MapFit
 from pellucid.analysis.map_result import Hierarchy, Outcome, Rule, Subgroup
 from pellucid.analysis.rule_text import RuleWriter
 from pellucid.data.schema import Schema
 
-# The groups were chosen for differing in outcome, so their outcomes look a little further apart than they are.
-SELECTION_WIDENING = 1.25
+# Groups are chosen for differing in outcome, so they look further from their parent than they are. Every
+# interval is widened, and then stretched towards the parent by up to a share of its plain width.
+WIDENING, MOST_STRETCH = 1.12, 0.35
 RULE_FITS_FROM = 0.7  # both precision and recall
 
 
@@ -23,17 +25,20 @@ def describe_subgroups(
     nesting, ids, writer = fit.grouping.nesting, fit.ids, RuleWriter(schema, values)
     targets, labelled = fit.training.targets, ~np.isnan(outcome.values)
 
-    def estimate(rows: np.ndarray, output: int) -> Estimate:
+    def estimate(rows: np.ndarray, output: int, parent: Group) -> Estimate:
         chosen = np.flatnonzero(rows[labelled])
         if len(chosen) == 0:
             return Estimate(np.nan, np.nan, np.nan)
         observed = targets.value[chosen] * (targets.output[chosen] == output)
-        units = fit.training.units[chosen]
-        return mean_estimate(
-            observed, targets.weight[chosen], units, not targets.is_number, SELECTION_WIDENING
-        )
+        units, is_share = fit.training.units[chosen], not targets.is_number
+        value, low, high = mean_estimate(observed, targets.weight[chosen], units, is_share, WIDENING)
+        doubt = min(1 - parent.surplus / parent.gain, 1) ** 0.5 if parent.tests else 0
+        stretch = MOST_STRETCH * doubt * (high - low) / WIDENING
+        if value < targets.take(parent.rows).mean()[output]:
+            return Estimate(value, low, min(high + stretch, 1 if is_share else np.inf))
+        return Estimate(value, max(low - stretch, 0 if is_share else -np.inf), high)
 
-    def rule(tests: tuple[Test, ...], members: np.ndarray, output: int) -> Rule:
+    def rule(tests: tuple[Test, ...], members: np.ndarray, output: int, parent: Group) -> Rule:
         matches = all_hold(tests, values)
         matched, hits = int(matches.sum()), int((matches & members).sum())
         precision, recall = hits / max(matched, 1), hits / int(members.sum())
@@ -41,7 +46,7 @@ def describe_subgroups(
         if not fits:
             text = "No simple rule fits" + (f"; the closest is: {text}" if tests else "")
         conditions = tuple(writer.condition(test) for test in tests)
-        return Rule(text, conditions, matched, precision, recall, estimate(matches, output), fits)
+        return Rule(text, conditions, matched, precision, recall, estimate(matches, output, parent), fits)
 
     members = {group: finest == ids[group] for group in nesting.level(len(nesting.splits))}
     subgroups = {}
@@ -55,9 +60,9 @@ def describe_subgroups(
                 ids[split] or None,
                 int(members[group].sum()),
                 outcome.classes[output] if outcome.classes else None,
-                estimate(members[group], output),
+                estimate(members[group], output, split),
                 fit.grouping.stability[group],
-                rule(fit.grouping.rules[group], members[group], output),
+                rule(fit.grouping.rules[group], members[group], output, split),
             )
     levels = tuple(
         tuple(sorted(ids[group] for group in nesting.level(i))) for i in range(len(nesting.splits))

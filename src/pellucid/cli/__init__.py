@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from pellucid import __version__
 from pellucid.cli.map import map_command
 from pellucid.errors import InputError
+from pellucid.version import __version__
 
 
 class _Commands(click.Group):

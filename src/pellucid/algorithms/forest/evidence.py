@@ -8,11 +8,15 @@ from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.targets import Targets
 
 
-def average(forest: Forest, leaves: np.ndarray) -> np.ndarray:
-    """(rows, outputs): the mean of the leaves' values."""
+def equal_votes(leaves: np.ndarray) -> np.ndarray:
+    return (leaves >= 0) / np.count_nonzero(leaves >= 0, axis=0)
+
+
+def average(forest: Forest, leaves: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """(rows, outputs): the leaves' values, weighted by their trees' shares of the vote."""
     total = np.zeros((leaves.shape[1], forest.nodes.value.shape[1]))
-    _add_leaves(forest.nodes.value, leaves, total)
-    return total / (leaves >= 0).sum(axis=0)[:, None]
+    _add_leaves(forest.nodes.value, leaves, votes, total)
+    return total
 
 
 def column_pushes(forest: Forest, leaves: np.ndarray, outputs: np.ndarray, columns: int) -> np.ndarray:
@@ -23,7 +27,12 @@ def column_pushes(forest: Forest, leaves: np.ndarray, outputs: np.ndarray, colum
 
 
 def heaviest_rows(
-    forest: Forest, leaves: np.ndarray, targets: Targets, output_scale: np.ndarray, count: int
+    forest: Forest,
+    leaves: np.ndarray,
+    votes: np.ndarray,
+    targets: Targets,
+    output_scale: np.ndarray,
+    count: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The training rows that weigh most in each prediction, and their weights; -1 and 0 pad.
 
@@ -32,16 +41,16 @@ def heaviest_rows(
     """
     queries, training = leaves.shape[1], len(targets.weight)
     rows, weights = np.full((queries, count), -1), np.zeros((queries, count))
-    scale = output_scale / (leaves >= 0).sum(axis=0)[:, None]
     totals, touched = np.zeros(training), np.empty(training + 1, np.uint32)
-    by_row = np.ascontiguousarray(leaves.T)
+    leaves, votes, (output, _, weight, _) = leaves.T.copy(), votes.T.copy(), targets
     _weigh_rows(
         forest.nodes,
         forest.members,
-        by_row,
-        targets.output,
-        targets.weight,
-        scale,
+        leaves,
+        votes,
+        output,
+        weight,
+        output_scale,
         totals,
         touched,
         rows,
@@ -51,12 +60,12 @@ def heaviest_rows(
 
 
 @kernel
-def _add_leaves(value: np.ndarray, leaves: np.ndarray, total: np.ndarray) -> None:
+def _add_leaves(value: np.ndarray, leaves: np.ndarray, votes: np.ndarray, total: np.ndarray) -> None:
     for tree in range(len(leaves)):
         for row in range(leaves.shape[1]):
             if leaves[tree, row] >= 0:
                 for k in range(value.shape[1]):
-                    total[row, k] += value[leaves[tree, row], k]
+                    total[row, k] += votes[tree, row] * value[leaves[tree, row], k]
 
 
 @kernel
@@ -75,8 +84,9 @@ def _add_pushes(nodes: Nodes, leaves: np.ndarray, outputs: np.ndarray, pushes: n
 
 @kernel
 def _weigh_rows(
-    nodes: Nodes, members: np.ndarray, leaves: np.ndarray, output: np.ndarray, weight: np.ndarray,
-    scale: np.ndarray, totals: np.ndarray, touched: np.ndarray, rows: np.ndarray, weights: np.ndarray,
+    nodes: Nodes, members: np.ndarray, leaves: np.ndarray, votes: np.ndarray, output: np.ndarray,
+    weight: np.ndarray, scale: np.ndarray, totals: np.ndarray, touched: np.ndarray, rows: np.ndarray,
+    weights: np.ndarray,
 ) -> None:  # fmt: skip
     start, size, mass = nodes.start, nodes.size, nodes.mass
     last = rows.shape[1] - 1
@@ -84,8 +94,8 @@ def _weigh_rows(
         count = np.uint32(0)
         for tree in range(leaves.shape[1]):
             leaf = leaves[query, tree]
-            if leaf >= 0:
-                share = 1 / mass[leaf]
+            if votes[query, tree] > 0:
+                share = votes[query, tree] / mass[leaf]
                 for i in range(start[leaf], start[leaf] + size[leaf]):
                     row = members[np.uint64(i)]
                     touched[count] = row

@@ -70,8 +70,8 @@ class _Tally:
         jitter = (self.squares[:, place] / votes - spread_of_mean) / np.maximum(votes - 1, 1)
         variance = (weight * (spread_of_mean - jitter * (1 - 1 / growth_factor))).sum()
         covariance = np.einsum("i,ik,ik->", weight, shifts, self.truth - self.mean)
-        # Probabilities are calibrated afterwards, so timid ones lose nothing.
-        stretch = 1 if self.targets.is_number or variance <= 0 else np.clip(covariance / variance, 0.5, 2)
+        # Predictions are calibrated afterwards, so timid ones lose nothing.
+        stretch = np.clip(covariance / variance, 0.5, 2) if variance > 0 else 1
         return float(2 * stretch * covariance - stretch**2 * variance)
 
     def best(self, growth_factor: float = 1) -> int:

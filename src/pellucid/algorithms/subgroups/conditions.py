@@ -102,8 +102,9 @@ class Grid:
             these, those = (tuple(np.flatnonzero(side).tolist()) for side in (inside, ~inside))
             return Test(column, "in", these, missing), Test(column, "in", those, not missing)
         below = np.count_nonzero(passing[1:])
-        if below == 0:
-            return Test(column, "in", (), True), Test(column, ">", ANY_NUMBER, False)
+        if below == 0 or below > len(cuts):
+            empty, filled = Test(column, "in", (), True), Test(column, ">", ANY_NUMBER, False)
+            return (filled, empty) if below else (empty, filled)
         cut = float(cuts[below - 1])
         return Test(column, "<=", cut, missing), Test(column, ">", cut, not missing)
 
@@ -147,6 +148,10 @@ class Sides:
         passing[1 + self.order[place, : last + 1 - with_missing]] = True
         passing[0] = with_missing
         absent = self.histogram[-1, place] == 0
+        sides = np.unique(passing[1:][~absent[1:]])
+        if len(sides) == 1:  # the test only tells empty cells from filled ones
+            passing[1:] = sides[0]
+            return passing
         absent[1:] &= self.is_category[place]
         passing[absent] = 2 * self.left[-1, place, candidate] > self.total[-1]
         return passing

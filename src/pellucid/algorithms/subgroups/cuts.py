@@ -85,12 +85,13 @@ class Cutter:
         if gains.max() <= 1e-6 * noise or noise <= 0:
             return []
         chance = self._chance(np.count_nonzero(sides.histogram[-1], axis=1), total)
-        place = int(np.where(gains.any(axis=1), gains.max(axis=1) / noise - chance, -np.inf).argmax())
+        each = gains.max(axis=1) / noise
+        place = int(np.where(each > 1e-6, each - chance, -np.inf).argmax())
         best = gains[place].max()
         candidate = sides.roundest(grid, place, gains[place], min(max(1.5 * noise, 0.02 * best), 0.2 * best))
         passing = sides.passing(place, candidate)
         group.tests, group.gain = grid.tests(place, passing), float(gains[place, candidate])
-        group.surplus = float(best - noise * chance[place])
+        group.surplus = float(group.gain - noise * chance[place])
         inside = passing[grid.codes[rows, place]]
         return [
             Group(rows[side], narrowed(group.path, test))

@@ -40,7 +40,7 @@ def has_valley(a: np.ndarray, b: np.ndarray) -> bool:
     counts = np.abs(below[4:] - below[:-4])  # windows a quarter of the way wide, centred 1/16 apart
     lowest = 6 + int(counts[6:-6].argmin())
     valley, peak = counts[lowest], min(counts[:lowest].max(), counts[lowest + 1 :].max())
-    return bool(valley < 0.5 * peak and peak - valley > (2.5 if valley else 1.9) * np.sqrt(peak + valley))
+    return bool(valley < 0.5 * peak and peak - valley > (3.3 if valley else 1.9) * np.sqrt(peak + valley))
 
 
 _WINDOW_EDGES = np.arange(-6, 23) / 16
