@@ -6,9 +6,10 @@ The forces are those of UMAP (McInnes, Healy and Melville 2018) with the kernel 
 import numpy as np
 
 from pellucid.algorithms.kernels import kernel
-from pellucid.algorithms.proximity import Neighbours
+from pellucid.algorithms.proximity import NEIGHBOURS, Neighbours, communities
 
-EPOCHS = 120
+MANY_POINTS = 1000
+EPOCHS = 100
 PUSHES = 32  # points that repel each point in an epoch
 
 
@@ -39,20 +40,46 @@ def _orthonormalise(axes: np.ndarray) -> None:
 
 def lay_out(neighbours: Neighbours, start: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """(rows, 2) positions. The rows must be in random order, since runs of them serve as random samples."""
-    count = len(start)
-    x, y = (4 * start.T).astype(np.float32, order="C")
-    pull = _pull(neighbours)
-    grip = pull.sum(axis=1) + np.bincount(neighbours.rows.ravel(), pull.ravel(), count)
+    pull, position = _pull(neighbours), 3 * start
+    if len(start) >= MANY_POINTS:
+        position = _spread_knots(neighbours, position, rng)
+    position = _settle(position, neighbours.rows, pull, rng)
+    return position - position.mean(axis=0)
+
+
+def _spread_knots(neighbours: Neighbours, position: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Lay out knots of rows as single points first. Large islands that start across each other never part."""
+    names, knots = np.unique(communities(neighbours, np.ones(len(position), bool)), return_inverse=True)
+    sizes = np.bincount(knots)
+    row, place = np.nonzero((knots[neighbours.rows] != knots[:, None]) & (neighbours.similarity > 0))
+    if len(names) < 3 or len(row) == 0:
+        return position
+    # Each knot is tied by a sample of the edges that leave it, as firmly as they are common.
+    leaving, order = np.bincount(knots[row], minlength=len(names)), np.argsort(knots[row], kind="stable")
+    picks = (np.cumsum(leaving) - leaving)[:, None] + rng.integers(
+        leaving.clip(1), size=(NEIGHBOURS, len(names))
+    ).T
+    edges = order[picks.clip(max=len(order) - 1)]
+    nearest = knots[neighbours.rows[row[edges], place[edges]]].astype(np.uint32, order="C")
+    pull = np.repeat((leaving / sizes / 2).clip(max=2)[:, None], NEIGHBOURS, axis=1).astype(np.float32)
+    centres = np.column_stack([np.bincount(knots, axis) / sizes for axis in position.T])
+    return _settle(centres, nearest, pull, rng)[knots] + 0.05 * (position - centres[knots])
+
+
+def _settle(
+    position: np.ndarray, nearest: np.ndarray, pull: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    count = len(position)
+    x, y = position.T.astype(np.float32, order="C")
+    grip = pull.sum(axis=1) + np.bincount(nearest.ravel(), pull.ravel(), count)
     ease = (1 / grip.clip(4)).astype(np.float32)
     shifts = rng.integers(1, max(count, 2), (EPOCHS, PUSHES))
     scratch = np.empty((4, 2 * count), np.float32)
     for epoch in range(EPOCHS):
         done = epoch / EPOCHS
-        # Islands first shrink to points, which lets them slip past one another.
-        repulsion = min(1, 0.01 + (2.2 * done) ** 3) * 40 / PUSHES * min(1, count / 200) ** 0.5
-        _move(x, y, neighbours.rows, pull, ease, shifts[epoch], repulsion, 0.1 + 3 * (1 - done), scratch)
-    position = np.column_stack([x, y]).astype(np.float64)
-    return position - position.mean(axis=0)
+        repulsion = min(1, 0.05 + 2 * done) * 64 / PUSHES * min(1, count / 200) ** 0.5
+        _move(x, y, nearest, pull, ease, shifts[epoch], repulsion, 0.1 + 3 * (1 - done), scratch)
+    return np.column_stack([x, y]).astype(np.float64)
 
 
 def _pull(neighbours: Neighbours) -> np.ndarray:
@@ -85,7 +112,7 @@ def _move(
         for i in range(count):
             dx, dy = x[i] - other_x[i], y[i] - other_y[i]
             square = dx * dx + dy * dy
-            push = np.float32(repulsion) / ((np.float32(0.05) + square) * (one + square))
+            push = np.float32(repulsion) / ((np.float32(0.25) + square) * (one + square))
             force_x[i] += push * dx
             force_y[i] += push * dy
     for i in range(count):

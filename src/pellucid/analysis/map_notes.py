@@ -116,7 +116,8 @@ def _forest_methods(fitted: TableFit, settings: MapSettings) -> list[str]:
         f"Each of {len(predictor.forest.roots)} {kind} was grown on {bag} of the records, with "
         f"{column_share(settings, predictor.columns):.0%} of the columns offered at each split and at least "
         f"{counted(predictor.leaf_size, 'row')} a leaf ({leaf}).{weights}",
-        "Each row was predicted only by trees that had seen neither it nor a copy of it, and the predictions were recalibrated.",
+        "Each row was predicted only by trees that had seen neither it nor a copy of it, "
+        "and the predictions were recalibrated.",
         f"The score's 95% interval is {interval} because the rows also train one another's trees.",
     ]
 
