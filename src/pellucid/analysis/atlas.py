@@ -9,13 +9,14 @@ from pellucid.algorithms.forest.binning import take_columns
 from pellucid.algorithms.forest.fitting import BATCH, FittedForest
 from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
 from pellucid.algorithms.kernels import blocks, spread
-from pellucid.algorithms.layout import lay_out, starting_positions
+from pellucid.algorithms.layout import lay_out, place, starting_positions
 from pellucid.algorithms.novelty import Surroundings
 from pellucid.algorithms.proximity import LeafIndex, Neighbours, number_leaves
 from pellucid.analysis.predictor import SMALL_TABLE, Training
 from pellucid.analysis.settings import MapSettings
 
 MOST_COLUMNS = 64
+MOST_POINTS = 20_000
 SCANNED_IN_GIVEN = 2048  # another forest's leaves may be large
 
 
@@ -25,7 +26,6 @@ class Atlas(NamedTuple):
     columns: np.ndarray
     forest: Forest
     listing: LeafIndex
-    point_of_row: np.ndarray
     position: np.ndarray  # per point
     surroundings: Surroundings
 
@@ -49,46 +49,81 @@ def relevant_columns(fitted: FittedForest, training: Training) -> np.ndarray:
     return ranked[(clear | helpful)[ranked]][:MOST_COLUMNS]
 
 
+class Drawing(NamedTuple):
+    """An atlas, and how the training rows relate to its points."""
+
+    atlas: Atlas
+    points: np.ndarray  # each point's row
+    graph: Neighbours  # per point
+    point_of_row: np.ndarray  # its own point, or the nearest
+    nearest: np.ndarray  # per row: the points around it
+    position: np.ndarray  # per row
+
+
 def draw_atlas(
     training: Training, columns: np.ndarray, settings: MapSettings, given_leaves: np.ndarray | None
-) -> tuple[Atlas, Neighbours, np.ndarray]:
-    """Also gives the points' neighbours, and each point's row. Given leaves decide the picture if there are any."""
+) -> Drawing:
+    """A long table is drawn from a sample of its records, and the other rows are placed as new ones are.
+
+    Given (rows, trees) leaves decide the picture, if there are any.
+    """
     rng = np.random.default_rng([settings.seed, 2])
-    points = rng.permutation(np.unique(training.twins))
-    point_of_row = np.empty(len(training.twins), int)
-    point_of_row[points] = np.arange(len(points))
-    codes = take_columns(training.codes, columns)
-    forest = _grow_forest(training, codes, columns, settings)
-    unseen, units = forest.unseen[:, points], training.units[points]
+    sample = _sample_records(training.units, rng)
+    points = sample[rng.permutation(np.unique(training.twins[sample], return_index=True)[1])]
+    codes, units = take_columns(training.codes, columns), training.units[points]
+    forest = _grow_forest(training, sample, codes[sample], columns, settings)
+    unseen = forest.unseen[:, np.searchsorted(sample, points)]
     leaves = forest.leaves(codes[points], unseen)
-    index = LeafIndex.of(leaves, len(forest.nodes.child), units)
+    listing = searched = LeafIndex.of(leaves, len(forest.nodes.child), units)
     if given_leaves is None:
-        neighbours = index.search(leaves, units, settings.threads)
-        coarse = forest.leaves(codes[points], unseen[:32], max(len(codes) // 24, 1))
+        coarse = forest.leaves(codes[points], unseen[:32], max(len(sample) // 24, 1))
     else:
-        coarse, count = number_leaves(given_leaves[points])
-        neighbours = LeafIndex.of(coarse, count, units, SCANNED_IN_GIVEN).search(
-            coarse, units, settings.threads
+        given, count = number_leaves(given_leaves)
+        leaves = coarse = given.take(points, axis=1)
+        searched = LeafIndex.of(leaves, count, units, SCANNED_IN_GIVEN)
+    graph = searched.search(leaves, units, settings.threads)
+    position = lay_out(graph, starting_positions(coarse, graph, rng), rng)
+    surroundings = Surroundings.of(
+        training.values[np.ix_(points, columns)], training.is_category[columns], graph
+    )
+
+    point_of_row = np.full(len(codes), -1)
+    point_of_row[training.twins[points]] = np.arange(len(points))
+    point_of_row = point_of_row[training.twins]
+    nearest, row_position = graph.rows[point_of_row], position[point_of_row]
+
+    def place_rows(rows: np.ndarray) -> None:
+        found = searched.search(
+            forest.leaves(codes[rows]) if given_leaves is None else given[:, training.twins[rows]]
         )
-    position = lay_out(neighbours, starting_positions(coarse, neighbours, rng), rng)
-    values = training.values[np.ix_(points, columns)]
-    surroundings = Surroundings.of(values, training.is_category[columns], neighbours)
-    return (
-        Atlas(columns, forest, index, point_of_row[training.twins], position, surroundings),
-        neighbours,
-        points,
-    )
+        point_of_row[rows], nearest[rows], row_position[rows] = (
+            found.rows[:, 0],
+            found.rows,
+            place(found, position),
+        )
+
+    others = np.flatnonzero(point_of_row < 0)
+    spread(place_rows, np.array_split(others, len(others) // 4096 + 1), settings.threads)
+    atlas = Atlas(columns, forest, listing, position, surroundings)
+    return Drawing(atlas, points, graph, point_of_row, nearest, row_position)
 
 
-def _grow_forest(training: Training, codes: np.ndarray, columns: np.ndarray, settings: MapSettings) -> Forest:
+def _sample_records(units: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    if len(units) <= MOST_POINTS:
+        return np.arange(len(units))
+    order = rng.permutation(units.max() + 1)
+    taken = max(int(np.searchsorted(np.cumsum(np.bincount(units)[order]), MOST_POINTS)), 100)
+    return np.flatnonzero(np.isin(units, order[:taken]))
+
+
+def _grow_forest(
+    training: Training, rows: np.ndarray, codes: np.ndarray, columns: np.ndarray, settings: MapSettings
+) -> Forest:
+    units = np.unique(training.units[rows], return_inverse=True)[1]
     # Unstratified halves: which trees leave a row out must not depend on its label either.
-    bagging = Bagging(
-        training.units, np.zeros(training.units.max() + 1, np.uint16), 2, False, (settings.seed, 1)
-    )
-    nursery = Nursery(codes, training.is_category[columns], training.targets, bagging)
+    bagging = Bagging(units, np.zeros(units.max() + 1, np.uint16), 2, False, (settings.seed, 1))
+    nursery = Nursery(codes, training.is_category[columns], training.targets.take(rows), bagging)
     cell = cell_size(len(codes))
     growth = Growth(0.5, max(cell // 5, 1), 2 * cell, settings.forest == "random-forest", split_pure=True)
-    batches = blocks(384 if len(codes) < SMALL_TABLE else 128, BATCH)
-    return join(
-        spread(lambda trees: nursery.grow(range(trees.start, trees.stop), growth), batches, settings.threads)
-    )
+    batches = [range(b.start, b.stop) for b in blocks(384 if len(codes) < SMALL_TABLE else 128, BATCH)]
+    return join(spread(lambda trees: nursery.grow(trees, growth), batches, settings.threads))

@@ -9,7 +9,7 @@ from pellucid.algorithms.forest.binning import Bins
 from pellucid.algorithms.kernels import blocks, spread
 from pellucid.algorithms.layout import place
 from pellucid.algorithms.novelty import Ranges
-from pellucid.algorithms.proximity import Neighbours, vote
+from pellucid.algorithms.proximity import vote
 from pellucid.algorithms.subgroups.hierarchy import Router
 from pellucid.analysis.atlas import Atlas
 from pellucid.analysis.predictor import Evidence, Predictor
@@ -76,7 +76,7 @@ class ForestMap(NamedTuple):
             neighbours = self.atlas.neighbours(self.bins.codes(values))
             placed.position[new] = place(neighbours, self.atlas.position)
             placed.finest[new] = self.router.route(values, lambda: vote(neighbours, self.islands))
-            placed.oddity[new] = find_oddities(self.ranges, self.atlas, values, neighbours, seen=False)
+            placed.oddity[new] = find_oddities(self.ranges, self.atlas, values, neighbours.rows, seen=False)
             unseen_level = (values < 0) & self.bins.is_category
             odd = unseen_level.any(axis=1)
             placed.oddity[np.flatnonzero(new)[odd]] = unseen_level[odd].argmax(axis=1)
@@ -84,8 +84,8 @@ class ForestMap(NamedTuple):
 
 
 def find_oddities(
-    ranges: Ranges, atlas: Atlas, values: np.ndarray, neighbours: Neighbours, seen: bool
+    ranges: Ranges, atlas: Atlas, values: np.ndarray, nearest: np.ndarray, seen: bool
 ) -> np.ndarray:
     column = ranges.outlying_column(values, seen)
-    far = atlas.surroundings.distance(values[:, atlas.columns], neighbours.rows) > atlas.surroundings.limit
+    far = atlas.surroundings.distance(values[:, atlas.columns], nearest) > atlas.surroundings.limit
     return np.where((column == USUAL) & far, ODD_COMBINATION, column)

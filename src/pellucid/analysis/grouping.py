@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.linkage import single_linkage
-from pellucid.algorithms.proximity import Neighbours
 from pellucid.algorithms.subgroups import hierarchy
 from pellucid.algorithms.subgroups.conditions import Grid, Test
 from pellucid.algorithms.subgroups.cuts import Cutter, Group
@@ -14,7 +13,7 @@ from pellucid.algorithms.subgroups.hierarchy import Nesting
 from pellucid.algorithms.subgroups.islands import find_islands
 from pellucid.algorithms.subgroups.rules import describe
 from pellucid.algorithms.targets import Targets
-from pellucid.analysis.atlas import Atlas
+from pellucid.analysis.atlas import Drawing
 from pellucid.analysis.predictor import Training
 from pellucid.analysis.settings import MapSettings
 
@@ -54,11 +53,9 @@ class CutSearch:
         return [group.tests[0].column for group in self.nesting.splits[: self.nesting.default + 1]]
 
 
-def find_grouping(
-    search: CutSearch, atlas: Atlas, neighbours: Neighbours, points: np.ndarray, settings: MapSettings
-) -> Grouping | None:
+def find_grouping(search: CutSearch, drawing: Drawing, settings: MapSettings) -> Grouping | None:
     training = search.training
-    finder = _Finder(search, atlas, neighbours, points, settings.cut_height)
+    finder = _Finder(search, drawing, settings.cut_height)
     nesting, islands = finder.choose()
     if not nesting.splits:
         return None
@@ -74,16 +71,8 @@ def find_grouping(
 
 
 class _Finder:
-    def __init__(
-        self,
-        search: CutSearch,
-        atlas: Atlas,
-        neighbours: Neighbours,
-        points: np.ndarray,
-        cut_height: float | None,
-    ) -> None:
-        self.search, self.atlas, self.neighbours, self.points = search, atlas, neighbours, points
-        self.cut_height = cut_height
+    def __init__(self, search: CutSearch, drawing: Drawing, cut_height: float | None) -> None:
+        self.search, self.drawing, self.cut_height, atlas = search, drawing, cut_height, drawing.atlas
         places, self.measured = measurements(
             atlas.surroundings.points, search.training.is_category[atlas.columns]
         )
@@ -94,11 +83,13 @@ class _Finder:
     def islands(self, included: np.ndarray) -> np.ndarray:
         """Per point, numbered from the largest."""
         if self.cut_height is None:
-            found = find_islands(self.neighbours, self.measured, included, int(min(self.search.min_size, 30)))
+            found = find_islands(
+                self.drawing.graph, self.measured, included, int(min(self.search.min_size, 30))
+            )
         else:
             order = np.argsort(~included, kind="stable")
             found = np.empty(len(order), int)
-            found[order] = single_linkage(self.atlas.position[order], self.cut_height, included.sum())
+            found[order] = single_linkage(self.drawing.atlas.position[order], self.cut_height, included.sum())
         sizes = np.bincount(found + 1)[1:]
         kept = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_LINKED_GROUPS)]
         names = np.full(len(sizes) + 1, -1)
@@ -106,19 +97,19 @@ class _Finder:
         return names[found]
 
     def nest(self, islands: np.ndarray, cutter: Cutter | None) -> Nesting:
-        space = self.measured if self.cut_height is None else self.atlas.position
-        rows = self.atlas.point_of_row
+        space = self.measured if self.cut_height is None else self.drawing.atlas.position
+        rows = self.drawing.point_of_row
         return hierarchy.nest_islands(islands[rows], space[rows], cutter if self.cut_height is None else None)
 
     def choose(self) -> tuple[Nesting, np.ndarray]:
-        everyone = np.ones(len(self.points), bool)
+        everyone = np.ones(len(self.drawing.points), bool)
         if self.cut_height is not None:
             islands = self.islands(everyone)
             return self.nest(islands, None), islands
         cuts = self.search.nesting
         if self.mostly_measured:
             islands = self.islands(everyone)
-            if hierarchy.islands_suffice(islands[self.atlas.point_of_row], cuts, self.search.targets):
+            if hierarchy.islands_suffice(islands[self.drawing.point_of_row], cuts, self.search.targets):
                 return self.nest(islands, self.search.cutter()), islands
         return cuts, np.empty(0, int)
 
@@ -126,7 +117,7 @@ class _Finder:
         """The same search on rows drawn with replacement. Rows that were not drawn are still assigned."""
         cutter = self.search.cutter(drawn)
         if original.island_groups:
-            nesting = self.nest(self.islands(drawn[self.points] > 0).clip(0), None)
+            nesting = self.nest(self.islands(drawn[self.drawing.points] > 0).clip(0), None)
             roots = nesting.island_groups
         else:
             root = Group(original.root.rows)

@@ -9,7 +9,6 @@ from pellucid.algorithms import scores
 from pellucid.algorithms.copies import find_units, fingerprints, first_twins
 from pellucid.algorithms.forest.binning import find_bins
 from pellucid.algorithms.novelty import Ranges
-from pellucid.algorithms.proximity import Neighbours
 from pellucid.algorithms.subgroups.cuts import Group
 from pellucid.algorithms.subgroups.hierarchy import Nesting, Router
 from pellucid.algorithms.targets import Targets
@@ -73,23 +72,22 @@ def fit_map(
     chosen = np.unique(columns or rng.permutation(len(is_category))[:MOST_COLUMNS])
     if given_leaves is None and settings.in_sample:
         given_leaves = predictor.leaf_matrix(codes, np.full(len(codes), -1))
-    atlas, neighbours, points = draw_atlas(training, chosen, settings, given_leaves)
+    drawing = draw_atlas(training, chosen, settings, given_leaves)
 
     progress("Finding subgroups and their rules", 0.7)
-    grouping = find_grouping(search, atlas, neighbours, points, settings) if search else None
+    grouping = find_grouping(search, drawing, settings) if search else None
     ids = _number_groups(grouping.nesting, targets, event) if grouping else {}
     islands = grouping.islands if grouping else np.empty(0, int)
     router = _router(grouping.nesting, ids) if grouping else Router(np.empty(0, int), ())
     ranges = Ranges.of(values, is_category)
-    own = Neighbours._make(array[atlas.point_of_row] for array in neighbours)
     placed = Placement(
-        atlas.position[atlas.point_of_row],
-        router.route(values, lambda: islands[atlas.point_of_row]),
-        find_oddities(ranges, atlas, values, own, seen=True),
+        drawing.position,
+        router.route(values, lambda: islands[drawing.point_of_row]),
+        find_oddities(ranges, drawing.atlas, values, drawing.nearest, seen=True),
     )
     one_record = np.bincount(twins, training.units != training.units[twins])[twins] == 0
     memory = Memory(*np.unique(hashes, return_index=True), one_record)
-    model = ForestMap(bins, predictor, atlas, islands, router, ranges, memory, placed)
+    model = ForestMap(bins, predictor, drawing.atlas, islands, router, ranges, memory, placed)
     return MapFit(
         model, training, out_of_bag, score, signal, importance / (importance.sum() or 1), grouping, ids
     )

@@ -15,6 +15,7 @@ from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.settings import MapSettings
 
+LONG_TABLE = 200_000  # rows; from here, fewer trees keep the forest within memory
 SMALL_TABLE = 3000  # rows; below this, trees get larger bags and there are more of them
 
 
@@ -109,7 +110,8 @@ def fit_predictor(
     progress: Callable[[float], None],
 ) -> tuple[Predictor, FittedForest]:
     targets, columns = training.targets, len(training.is_category)
-    parts, trees = (4, 480) if len(training.codes) < SMALL_TABLE else (2, 144)
+    rows = len(training.codes)
+    parts, trees = (4, 480) if rows < SMALL_TABLE else (2, 144 if rows < LONG_TABLE else 60)
     bagging = Bagging(
         training.units, strata_of(targets, training.units), parts, settings.bootstrap, (settings.seed, 0)
     )

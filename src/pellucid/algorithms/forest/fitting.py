@@ -11,6 +11,7 @@ from pellucid.algorithms.kernels import blocks, kernel, spread
 from pellucid.algorithms.targets import Targets
 
 LEAF_SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89)
+MOST_LEAVES = 100_000  # bounds a tree's size on a long table
 BATCH = 12  # trees grown in one job
 PILOT = 24  # trees grown in full, to see how deep the rest need to go
 
@@ -85,7 +86,8 @@ def fit_forest(
 ) -> FittedForest:  # fmt: skip
     """Unless it is given, the leaf size is the one with the least out-of-bag loss."""
     rows = len(nursery.codes)
-    sizes = [leaf_size] if leaf_size else [size for size in LEAF_SIZES if size == 1 or size <= rows / 20]
+    least = min(rows / MOST_LEAVES, LEAF_SIZES[-1])
+    sizes = [leaf_size] if leaf_size else [size for size in LEAF_SIZES if least <= size <= max(rows / 20, 1)]
     tally = _Tally(nursery.targets, np.array(sizes))
     batches: list[Forest] = []
 
