@@ -63,7 +63,8 @@ def planted(seed):
     ari, auc, ceiling = np.array(figures).T
     print(f"planted: ARI median {np.median(ari):.3f}, least {ari.min():.3f}")
     print(
-        f"planted: AUC median {np.median(auc):.3f}, least {auc.min():.3f}; the true groups {ceiling.min():.3f} to {ceiling.max():.3f}"
+        f"planted: AUC median {np.median(auc):.3f}, least {auc.min():.3f}; "
+        f"the true groups {ceiling.min():.3f} to {ceiling.max():.3f}"
     )
 
 
@@ -118,7 +119,8 @@ def real(seed):
         )
         agreement = adjusted_rand_score(whole.rows()["subgroup"], again.rows()["subgroup"])
         print(
-            f"{name}: {ours:.3f} against {theirs:.3f}; {len(groups)} subgroups, seeds agree at {agreement:.2f}, rule F1 {f1:.2f}"
+            f"{name}: {ours:.3f} against {theirs:.3f}; {len(groups)} subgroups, "
+            f"seeds agree at {agreement:.2f}, rule F1 {f1:.2f}"
         )
     print(f"real: mean gain over scikit-learn {np.mean(gains):+.4f}")
 
