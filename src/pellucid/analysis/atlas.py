@@ -35,7 +35,7 @@ class Atlas(NamedTuple):
 
 def cell_size(rows: int) -> int:
     """The map wants coarser leaves than prediction does."""
-    return int(np.clip(np.sqrt(rows) / 2, 3, 50))
+    return int(np.clip(np.sqrt(rows) / 2, 3, 24))
 
 
 def relevant_columns(fitted: FittedForest, training: Training) -> np.ndarray:

@@ -18,7 +18,7 @@ def find_islands(
     if len(names) < 2:
         return np.zeros(len(knots), int)
     joined = _join_knots(knots, _links(neighbours, knots, len(names)), measured, min_size)
-    return vote(neighbours, np.append(joined, -1)[knots])
+    return vote(neighbours, vote(neighbours, np.append(joined, -1)[knots]))
 
 
 def _links(neighbours: Neighbours, knots: np.ndarray, count: int) -> np.ndarray:
