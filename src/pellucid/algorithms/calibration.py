@@ -66,6 +66,8 @@ class Stretch(NamedTuple):
         apart = (answers - centre) * voting
         reach = np.abs(apart).max(axis=0).clip(1e-300)
         apart /= reach
+        # Where the trees agree, all that is left is the centre's rounding error, which could cancel every vote.
+        apart = (apart - _column_sums(equal * apart)) * voting
         variance = _column_sums(equal * apart**2).clip(1e-12)
         most = 1 / np.sqrt(variance)
         lean = np.clip((self.slope - 1) * (centre - self.mean), -reach, reach) / reach / variance

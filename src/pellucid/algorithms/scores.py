@@ -65,13 +65,15 @@ def auc(scores: np.ndarray, events: np.ndarray, weight: np.ndarray, units: np.nd
     """DeLong's variance, widened for out-of-bag scores, in a score interval that stays open at 1."""
     cases, controls = weight * events, weight * ~events
     wins, losses = _standing(scores, controls), 1 - _standing(scores, cases)
-    value = float(np.average(wins, weights=cases))
+    value = float(np.average(wins, weights=cases).round(14))  # so that none and all are exactly 0 and 1
     influence = (wins - value) * cases / cases.sum() + (losses - value) * controls / controls.sum()
     counts = effective_count(cases, units), effective_count(controls, units)
     on_noise = (1 / counts[0] + 1 / counts[1]) / 12
     variance = _variance(influence, units) * _widening(abs(value - 0.5) / np.sqrt(on_noise)) ** 2
     # As a share, the AUC is worth this many trials; few events cannot vouch for a tiny variance.
-    trials = min(value * (1 - value) / variance if variance > 0 else np.inf, 0.25 / on_noise * 1.1)
+    trials = min(
+        value * (1 - value) / variance if variance > 0 and 0 < value < 1 else np.inf, 0.25 / on_noise * 1.1
+    )
     return wilson(value, trials)
 
 
@@ -81,6 +83,8 @@ def accuracy(right: np.ndarray, weight: np.ndarray, units: np.ndarray) -> Estima
 
 def r_squared(predicted: np.ndarray, truth: np.ndarray, weight: np.ndarray, units: np.ndarray) -> Estimate:
     """The delta method on the logarithm of the unexplained share."""
+    if truth.min() == truth.max():
+        return Estimate(0.0, 0.0, 0.0)
     scale = np.abs(truth - truth.mean()).max()
     errors = weight * ((truth - predicted) / scale) ** 2
     spreads = weight * ((truth - np.average(truth, weights=weight)) / scale) ** 2

@@ -16,6 +16,7 @@ from pellucid.analysis.map_model import Explanation, MapModel, TableFit, fit_mod
 from pellucid.analysis.map_result import Cases, ColumnUse, ForestTrial, MapResult, Outcome
 from pellucid.analysis.outcome import read_outcome
 from pellucid.analysis.settings import FORESTS, MapOptions, MapSettings
+from pellucid.data.notes import counted
 from pellucid.data.schema import Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError
@@ -51,6 +52,8 @@ def map_with_model(
     """`leaves` is another forest's (rows, trees) leaf matrix, to draw the map from."""
     outcome, outcome_notes = read_outcome(table, _target(table, options), options.task, options.positive)
     _check_rows(table, outcome, leaves)
+    if options.threshold is not None and (outcome.positive is None or not 0 < options.threshold < 1):
+        raise InputError("--threshold takes a risk between 0 and 1, and needs an outcome with two classes.")
     ids = tuple(table.column(name).name for name in options.ids)
     set_aside = {
         **{table.column(name).name: "it was named with --ignore" for name in options.ignore},
@@ -101,10 +104,10 @@ def _target(table: Table, options: MapOptions) -> str:
 
 
 def _check_rows(table: Table, outcome: Outcome, leaves: np.ndarray | None) -> None:
-    labelled = np.count_nonzero(~np.isnan(outcome.values))
+    labelled = int(np.count_nonzero(~np.isnan(outcome.values)))
     if labelled < FEWEST_ROWS:
         raise InputError(
-            f"{table.name} has {labelled} row{'s' * (labelled != 1)} with a value for {outcome.name!r}. "
+            f"{table.name} has {counted(labelled, 'row')} with a value for {outcome.name!r}. "
             f"A map needs at least {FEWEST_ROWS}."
         )
     if leaves is not None and (
@@ -123,8 +126,6 @@ def _nothing_varies(values: np.ndarray) -> bool:
 def _with_threshold(model: MapModel, threshold: float | None) -> MapModel:
     if threshold is None:
         return model
-    if model.outcome.positive is None or not 0 < threshold < 1:
-        raise InputError("--threshold takes a risk between 0 and 1, and needs an outcome with two classes.")
     return model._replace(
         decision_weights=np.where(np.arange(2) == model.outcome.positive, 1 - threshold, threshold)
     )
@@ -203,7 +204,7 @@ def _trials(
     for forest in FORESTS:
         name = forest.replace("-", " ").capitalize()
         progress(f"Comparing forests: {name.lower()}", 0.85)
-        fit_model(schema, values, outcome, replace(settings, forest=forest, trees=4))
+        fit_model(schema, values, outcome, replace(settings, forest=forest, trees=4, bootstrap=False))
         started = time.perf_counter()
         model, _, _, placed = fit_model(schema, values, outcome, replace(settings, forest=forest))
         seconds, trees = time.perf_counter() - started, len(model.arrays.predictor.forest.roots)

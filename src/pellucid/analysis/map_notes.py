@@ -40,7 +40,7 @@ def notes(fitted: TableFit, reasons: dict[str, str | None], settings: MapSetting
         said.append(
             "No signal: the columns do not predict the outcome better than chance, so there are no subgroups."
         )
-    elif fit.grouping is None:
+    elif fit.grouping is None and settings.cut_height is None:
         said.append(
             "The signal is spread thinly: no one cut or gap parts the rows clearly, so there are no subgroups."
         )
@@ -48,8 +48,12 @@ def notes(fitted: TableFit, reasons: dict[str, str | None], settings: MapSetting
         said.append(
             f"The data is a continuum in {listed(gradient)}: the subgroups are cuts along a gradient."
         )
-    if settings.cut_height is not None and fit.grouping is not None:
-        clusters = counted(len(fit.grouping.nesting.island_groups), "cluster")
+    if settings.cut_height is not None and fit.signal:
+        clusters = "one cluster, so there are no subgroups"
+        if fit.grouping is not None:
+            clusters = counted(len(fit.grouping.nesting.island_groups), "cluster")
+            if (fit.grouping.islands < 0).any():
+                clusters += ", and more small ones whose rows are left unassigned"
         said.append(
             f"Single linkage at height {settings.cut_height:g} gives {clusters}; the height depends on the map's scale."
         )
@@ -135,11 +139,12 @@ def _map_methods(fitted: TableFit, given_leaves: bool, optimistic: bool) -> str:
 def _subgroup_methods(fitted: TableFit, settings: MapSettings) -> list[str]:
     grouping = fitted.fit.grouping
     if grouping is None:
-        finding = (
-            "no split passed its test"
-            if fitted.fit.signal
-            else "the predictions did not beat chance (p ≥ 0.01)"
-        )
+        if not fitted.fit.signal:
+            finding = "the predictions did not beat chance (p ≥ 0.01)"
+        elif settings.cut_height is None:
+            finding = "no split passed its test"
+        else:
+            finding = f"single linkage at height {settings.cut_height:g} gave one cluster"
         return [f"No subgroups are reported, because {finding}."]
     if settings.cut_height is not None:
         found = f"single-linkage clusters of the map at height {settings.cut_height:g}"
@@ -161,7 +166,7 @@ def _exclusions(reasons: dict[str, str | None], outcome: str) -> dict[str, str]:
     for name, reason in reasons.items():
         if reason is not None and name != outcome:
             by_reason.setdefault(reason, []).append(name)
-    return {reason: _some(names) for reason, names in by_reason.items()}
+    return {"for each, " * (len(names) > 1) + reason: _some(names) for reason, names in by_reason.items()}
 
 
 def _some(names: list[str], most: int = 12) -> str:

@@ -64,7 +64,9 @@ def _levels(feature: Feature, chosen: tuple[int, ...]) -> str:
 def _span(feature: Feature, tests: list[Test], distinct: np.ndarray) -> str:
     bounds = {test.op: test.value for test in tests if not isinstance(test.value, tuple)}
     low, high = bounds.get(">", ANY_NUMBER), bounds.get("<=")
-    matching = distinct[(distinct > low) & (distinct <= (np.inf if high is None else high))]
+    matching = distinct[
+        ((distinct > low) | (low == ANY_NUMBER)) & (distinct <= (np.inf if high is None else high))
+    ]
     if low == ANY_NUMBER and high is None:
         return "filled in"
     if feature.kind == "date":

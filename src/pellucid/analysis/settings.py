@@ -11,6 +11,7 @@ from pellucid.errors import InputError
 FORESTS = ("extra-trees", "random-forest")
 TASKS = ("classification", "regression")
 MOST_TREES = 10_000
+FEWEST_BOOTSTRAP_TREES = 30  # only one row in a million is then in every bag, with no tree to judge it
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class MapSettings:
         _demand(
             self.trees is None or _is_count(self.trees, 4, MOST_TREES),
             f"The number of trees must be from 4 to {MOST_TREES:,}.",
+        )
+        _demand(
+            not self.bootstrap or self.trees is None or self.trees >= FEWEST_BOOTSTRAP_TREES,
+            f"Bootstrap needs at least {FEWEST_BOOTSTRAP_TREES} trees, so that each row has some that never saw it.",
         )
         _demand(
             self.leaf_size is None or _is_count(self.leaf_size, 1),

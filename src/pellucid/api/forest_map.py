@@ -1,5 +1,7 @@
 """The map as scikit-learn estimators."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -70,7 +72,7 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         """`leaves` is any forest's (rows, trees) leaf matrix, to draw the map from."""
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        data, settings = self._checked(X, reset=True), self._settings()
+        data = self._checked(X, reset=True)
         if isinstance(data, Table):
             reasons = choose_inputs(data, {})
             schema = Schema.of(data, [name for name, reason in reasons.items() if reason is None])
@@ -85,7 +87,8 @@ class _ForestMap(TransformerMixin, BaseEstimator):
             raise InputError(
                 f"A map needs at least {FEWEST_ROWS} rows, and got {len(y)} sample{'s' * (len(y) > 1)}."
             )
-        fitted = fit_model(schema, values, self._outcome(y), settings, leaves)
+        outcome = self._outcome(y)
+        fitted = fit_model(schema, values, outcome, self._settings(), leaves)
         return self._adopt(fitted.model, list(reasons))
 
     def transform(self, X: Any) -> np.ndarray:
@@ -230,6 +233,15 @@ class ForestMapClassifier(ClassifierMixin, _ForestMap):
                 f"A map needs from 2 to {MOST_CLASSES} classes, and y has {len(classes)} class(es)."
             )
         return Outcome("y", tuple(classes), default_event(classes, places), places.astype(float))
+
+    def _settings(self) -> MapSettings:
+        settings = super()._settings()
+        if not isinstance(settings.class_weight, Mapping):
+            return settings
+        # 1, 1.0 and True are one label, though they are spelled differently.
+        spellings = {label: str(label) for label in self.classes_}
+        weights = {spellings.get(label, label): weight for label, weight in settings.class_weight.items()}
+        return replace(settings, class_weight=weights)
 
     def _adopt(self, model: MapModel, columns: list[str]) -> Self:
         self.oob_decision_function_ = model.out_of_bag.copy()

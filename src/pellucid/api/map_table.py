@@ -104,7 +104,7 @@ def map_table(
     """
     chosen = MapSettings(**settings)
     options = MapOptions(
-        target,
+        None if target is None else str(target),
         names(positive),
         task,
         names(ignore),

@@ -1,6 +1,7 @@
 """Tables from files, for Python users."""
 
 import warnings
+from collections.abc import Iterable
 from os import PathLike, fspath
 from typing import Any
 
@@ -37,4 +38,8 @@ def names(given: Any) -> tuple[str, ...]:
     """One name, or several."""
     if given is None:
         return ()
-    return tuple(map(str, given)) if isinstance(given, list | tuple | set) else (str(given),)
+    return (
+        tuple(map(str, given))
+        if isinstance(given, Iterable) and not isinstance(given, str)
+        else (str(given),)
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from pellucid.algorithms.kernels import kernel
 
 MOST_CUTS = 126
-ANY_NUMBER = -np.finfo(float).max  # "> ANY_NUMBER" asks only that the cell is filled
+ANY_NUMBER = -float(np.finfo(float).max)  # "> ANY_NUMBER" asks only that the cell is filled
 
 
 class Test(NamedTuple):
@@ -20,6 +20,8 @@ class Test(NamedTuple):
         cells = values[:, self.column]
         if self.op == "in":
             return np.isin(cells, self.value) | (self.missing & np.isnan(cells))
+        if self.op == ">" and self.value == ANY_NUMBER:  # minus infinity fills a cell too
+            return self.missing | ~np.isnan(cells)
         return (cells <= self.value if self.op == "<=" else cells > self.value) | (
             self.missing & np.isnan(cells)
         )

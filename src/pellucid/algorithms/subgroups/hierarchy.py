@@ -115,9 +115,9 @@ def stability(nesting: Nesting, replicas: list[Nesting]) -> dict[Group, float]:
                 their_place[group] for group in replica.level(level + replica.default - nesting.default)
             ]
             for group in waiting.intersection(nesting.level(level)):
-                found[group] += float(overlap[our_place[group], rivals].max()) / len(replicas)
+                found[group] += float(overlap[our_place[group], rivals].max())
                 waiting.remove(group)
-    return found
+    return {group: total / len(replicas) for group, total in found.items()}
 
 
 def _cells(nesting: Nesting) -> dict[Group, np.ndarray]:
