@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import call_time, command_time, report, run
 
-import pellucid
+from pellucid.data.reading import load_table
 
 RECIPE = Path(__file__).with_name("recipe.py")
 PLANTED = "from pellucid.data.examples import planted; X, y, _ = planted(seed=7)"
@@ -23,7 +23,7 @@ def main(folder):
     )
     report("Fit, planted", ours, call_time(f"from recipe import recipe; {PLANTED}", "recipe(X, y)", 2))
     tables = [(folder / "planted.csv", "outcome")]
-    pellucid.read_table("example:planted").write_csv(tables[0][0])
+    load_table("example:planted").frame.write_csv(tables[0][0])
     if data := os.environ.get("PELLUCID_TEST_DATA"):
         tables.append((Path(data, "tables", "Heart.csv"), "AHD"))
     for path, target in tables:

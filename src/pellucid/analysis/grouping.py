@@ -19,7 +19,7 @@ from pellucid.analysis.settings import MapSettings
 
 RULE_COLUMNS = 24
 CUT_RESAMPLES = 20
-ISLAND_RESAMPLES = 8
+ISLAND_RESAMPLES = 6
 MOST_LINKED_GROUPS = 100  # smaller single-linkage clusters are left unassigned
 
 

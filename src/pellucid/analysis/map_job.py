@@ -167,7 +167,7 @@ def _cases(
     model: MapModel, values: np.ndarray, places: np.ndarray, rows: np.ndarray, count: int, columns: int
 ) -> Cases:
     labelled, seen, parts = model.labelled_rows(), _seen(model, values), []
-    for block in blocks(len(rows), max(2_000_000 // len(places), 1)):
+    for block in blocks(len(rows), int(np.clip(400_000 // len(places), 16, 8192))):
         evidence = model.arrays.explain(
             values[rows[block]], seen[rows[block]], count, model.explained_output()
         )

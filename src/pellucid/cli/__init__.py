@@ -1,5 +1,7 @@
 """The `pellucid` command. Heavy libraries are imported inside each command, so that help is instant."""
 
+import atexit
+import gc
 import os
 from typing import Any
 
@@ -15,6 +17,9 @@ class _Commands(click.Group):
         # One core is the promise, and idle pools of threads would only slow the start.
         for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
             os.environ.setdefault(pool, "1")
+        # Importing makes millions of long-lived objects; combing through them costs a tenth of a short run.
+        gc.set_threshold(200_000, 50, 50)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except InputError as error:

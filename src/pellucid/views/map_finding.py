@@ -80,6 +80,10 @@ def _verdict(result: MapResult) -> str:
     leading = [c.name for c in ranked if c.used and c.importance > 0.15 * ranked[0].importance]
     verb = "matters" if len(leading) == 1 else "matter"
     drivers = f" {listed(leading)} {verb} most." if leading else ""
+    if score.estimate.low <= score.chance and score.metric == "accuracy":
+        return (
+            f"The columns are linked to {name}, but do not name its class better than guessing does.{drivers}"
+        )
     return f"{name} can be predicted {grade} from this table.{drivers}"
 
 
@@ -123,7 +127,7 @@ def _subgroup_sentences(result: MapResult) -> str:
     sentences = [f"The rows fall into {counted(len(groups), 'subgroup')}."]
     if gradient := result.hierarchy.gradient_columns:
         sentences.append(
-            f"The groups are cuts along a gradient in {listed(gradient)}, which has no natural gap."
+            f"The groups are cuts along a gradient in {listed(gradient)}, with no natural gap between them."
         )
     measured = [group for group in groups if np.isfinite(group.outcome.value)]
     if outcome.classes and outcome.positive is None:

@@ -31,18 +31,22 @@ def _links(neighbours: Neighbours, knots: np.ndarray, count: int) -> np.ndarray:
 
 def _join_knots(knots: np.ndarray, links: np.ndarray, measured: np.ndarray, min_size: int) -> np.ndarray:
     """Each knot's island. The most firmly linked pair goes first, so islands are whole before they meet."""
-    count = len(links)
     order = np.argsort(knots, kind="stable")[np.count_nonzero(knots < 0) :]
     sizes = np.bincount(knots[order])
-    rows = [part[:EXAMINED_ROWS] for part in np.split(order, np.cumsum(sizes)[:-1])]
-    volume, island = links.sum(axis=1) + 1e-9, np.arange(count)
-    _link_nearest(links, np.array([measured[part].mean(axis=0) for part in rows]))
+    starts = np.cumsum(sizes) - sizes
+    rows = [
+        order[start : start + min(size, EXAMINED_ROWS)] for start, size in zip(starts, sizes, strict=True)
+    ]
+    volume, island = links.sum(axis=1) + 1e-9, np.arange(len(links))
+    _link_nearest(links, np.add.reduceat(measured[order], starts) / sizes[:, None])
     np.fill_diagonal(links, 0)
     firmness = links / np.minimum(volume[:, None], volume)
-    while True:
-        a, b = divmod(int(firmness.argmax()), count)
-        if firmness[a, b] <= 0:
-            return np.unique(island, return_inverse=True)[1]
+    bound = firmness.max(axis=1)  # of the two knots of any pair, one has a bound no lower than their firmness
+    while bound[a := bound.argmax()] > 0:
+        b = firmness[a].argmax()
+        if firmness[a, b] < bound[a]:
+            bound[a] = firmness[a, b]
+            continue
         examined = firmness[a, b] < FIRM_LINK and min(sizes[a], sizes[b]) >= min_size
         if examined and are_parted(measured[rows[a]], measured[rows[b]]):
             firmness[a, b] = firmness[b, a] = 0
@@ -52,16 +56,18 @@ def _join_knots(knots: np.ndarray, links: np.ndarray, measured: np.ndarray, min_
         sizes[a] += sizes[b]
         volume[a] += volume[b]
         merged = links[a] + links[b]
-        merged[[a, b]] = 0
+        merged[a] = merged[b] = 0
         links[a] = links[:, a] = merged
         firmness[a] = firmness[:, a] = merged / np.minimum(volume[a], volume)
-        links[b] = links[:, b] = firmness[b] = firmness[:, b] = 0
+        links[b] = links[:, b] = firmness[b] = firmness[:, b] = bound[b] = 0
+        bound[a] = firmness[a].max()
+    return np.unique(island, return_inverse=True)[1]
 
 
 def _link_nearest(links: np.ndarray, centres: np.ndarray) -> None:
     """Where every tree makes the same cut, no edge crosses it, gap or no gap. So close knots meet too."""
-    for knot, centre in enumerate(centres):
-        distance = ((centres - centre) ** 2).sum(axis=1)
-        nearest = np.argsort(distance)[1:5]
-        links[knot, nearest] += 1e-6 / (1 + distance[nearest])
-        links[nearest, knot] = links[knot, nearest]
+    distance = np.zeros(links.shape)
+    for axis in centres.T:
+        distance += (axis[:, None] - axis) ** 2
+    reach = np.sort(distance, axis=1)[:, :5][:, -1]
+    links += (distance <= np.maximum(reach[:, None], reach)) * 1e-6 / (1 + distance)
