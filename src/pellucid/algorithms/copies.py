@@ -37,6 +37,26 @@ def find_units(codes: np.ndarray, twins: np.ndarray) -> np.ndarray:
     return np.unique(rows, return_inverse=True)[1]
 
 
+def join_units(records: np.ndarray, subjects: np.ndarray) -> np.ndarray:
+    """Rows that share a record or a subject, directly or through others, become one unit."""
+    units = np.unique(subjects, return_inverse=True)[1]
+    while True:
+        before = units
+        for grouping in (records, subjects):
+            least = np.full(grouping.max() + 1, len(units))
+            np.minimum.at(least, grouping, units)
+            units = least[grouping]
+        if (units == before).all():
+            break
+    joined = np.unique(units, return_inverse=True)[1]
+    # Where matching rows chain most subjects together, they match by chance and are no copies.
+    return (
+        joined
+        if joined.max() + 1 >= len(np.unique(subjects)) / 3
+        else np.unique(subjects, return_inverse=True)[1]
+    )
+
+
 @kernel
 def _hash_rows(bits: np.ndarray, hashes: np.ndarray) -> None:
     for row in range(len(bits)):

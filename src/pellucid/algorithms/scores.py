@@ -30,6 +30,11 @@ def wilson(share: float, count: float, z: float = Z95) -> Estimate:
     return Estimate(share, float(np.clip(centre - half, 0, share)), float(np.clip(centre + half, share, 1)))
 
 
+def widened(share: Estimate, factor: float) -> Estimate:
+    value, low, high = share
+    return Estimate(value, max(value + factor * (low - value), 0), min(value + factor * (high - value), 1))
+
+
 def _variance(influence: np.ndarray, units: np.ndarray) -> float:
     return float((np.bincount(units, influence) ** 2).sum())
 
@@ -45,9 +50,7 @@ def mean_estimate(
     """Wilson's interval for a share, Student's for a mean; `widen` stretches either."""
     mean, count = float(np.average(values, weights=weight)), effective_count(weight, units)
     if is_share:
-        plain = wilson(mean, count)
-        low, high = (mean + widen * (bound - mean) for bound in plain[1:])
-        return Estimate(mean, max(low, 0), min(high, 1))
+        return widened(wilson(mean, count), widen)
     freedom = max(count - 1, 1)
     student = Z95 + 2.37 / freedom + 2.82 / freedom**2 + 5.55 / freedom**3
     error = np.sqrt(_variance(weight * (values - mean) / weight.sum(), units) * count / freedom)
@@ -116,6 +119,9 @@ def has_signal(predicted: np.ndarray, targets: Targets, units: np.ndarray) -> bo
     )
     residuals = truth - np.average(truth, axis=0, weights=weight)
     agreement = np.einsum("i,ik,ik->", weight, ranks, residuals)
-    spreads = [np.einsum("i,ij,ik->jk", weight / weight.sum(), part, part) for part in (ranks, residuals)]
-    variance = (spreads[0] * spreads[1]).sum() * _variance(weight, units)
+    by_unit = np.column_stack([np.bincount(units, weight * column) for column in residuals.T])
+    # Rows of a unit are taken to share one rank, which is the cautious case.
+    spread = np.einsum("i,ij,ik->jk", weight / weight.sum(), ranks, ranks)
+    by_row = np.einsum("i,ij,ik->jk", weight**2, residuals, residuals)
+    variance = max((spread * np.einsum("ij,ik->jk", by_unit, by_unit)).sum(), (spread * by_row).sum())
     return bool(agreement > SIGNAL_Z * OUT_OF_BAG_SPREAD * np.sqrt(variance) and variance > 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-Z_95 = 1.959964
+from pellucid.algorithms.scores import Z95, wilson
 
 
 class Roc(NamedTuple):
@@ -35,12 +35,19 @@ class Calibration(NamedTuple):
     rows: np.ndarray
 
 
-def counts_at(risk: np.ndarray, event: np.ndarray, thresholds: np.ndarray) -> ThresholdCounts:
-    def called(risks: np.ndarray) -> np.ndarray:
-        return len(risks) - np.searchsorted(np.sort(risks), thresholds, side="left")
+def counts_at(
+    risk: np.ndarray, event: np.ndarray, thresholds: np.ndarray, weight: np.ndarray | None = None
+) -> ThresholdCounts:
+    """Weighted counts are rounded to whole rows."""
+    weights = np.ones(len(risk)) if weight is None else weight
 
-    events = int(event.sum())
-    return ThresholdCounts(thresholds, called(risk[event]), called(risk[~event]), events, len(event) - events)
+    def called(side: np.ndarray) -> tuple[np.ndarray, int]:
+        order = np.argsort(risk[side])
+        above = np.append(np.cumsum(weights[side][order][::-1])[::-1], 0).round().astype(int)
+        return above[np.searchsorted(risk[side][order], thresholds, side="left")], int(above[0])
+
+    (found, events), (false_alarms, non_events) = called(event), called(~event)
+    return ThresholdCounts(thresholds, found, false_alarms, events, non_events)
 
 
 def threshold_grid(start: float) -> np.ndarray:
@@ -50,9 +57,9 @@ def threshold_grid(start: float) -> np.ndarray:
     return np.union1d(grid[np.abs(grid - start) > 0.05 / steps], [start])
 
 
-def roc(risk: np.ndarray, event: np.ndarray, most_points: int = 400) -> Roc:
+def roc(risk: np.ndarray, event: np.ndarray, most_points: int = 400, weight: np.ndarray | None = None) -> Roc:
     """The curve from (0, 0) to (1, 1). Tied risks move together, along a slope."""
-    counts = counts_at(risk, event, np.append(np.inf, np.unique(risk)[::-1]))
+    counts = counts_at(risk, event, np.append(np.inf, np.unique(risk)[::-1]), weight)
     x = counts.false_positives / max(counts.non_events, 1)
     y = counts.true_positives / max(counts.events, 1)
     if len(x) > most_points:
@@ -62,29 +69,25 @@ def roc(risk: np.ndarray, event: np.ndarray, most_points: int = 400) -> Roc:
     return Roc(x, y)
 
 
-def calibration(predicted: np.ndarray, observed: np.ndarray) -> Calibration:
+def calibration(predicted: np.ndarray, observed: np.ndarray, weight: np.ndarray | None = None) -> Calibration:
     """Up to ten bands of about equal size. `observed` is boolean for an event, or else a number."""
     bands = int(np.clip(len(predicted) // 30, 2, 10))
     edges = np.sort(predicted)[np.arange(1, bands) * len(predicted) // bands]
     _, band = np.unique(np.searchsorted(edges, predicted, side="right"), return_inverse=True)
     rows = np.bincount(band)
-    mean = np.bincount(band, observed) / rows
+    weight = np.ones(len(band)) if weight is None else weight
+    mass = np.bincount(band, weight)
+    mean = np.bincount(band, observed * weight) / mass
     if observed.dtype == bool:
-        low, high = _wilson(mean, rows)
+        counts = mass**2 / np.bincount(band, weight**2)
+        _, low, high = np.array([wilson(*pair) for pair in zip(mean, counts, strict=True)]).T
     else:
         variance = np.bincount(band, (observed - mean[band]) ** 2) / np.maximum(rows - 1, 1)
-        margin = Z_95 * np.sqrt(variance / rows)
+        margin = Z95 * np.sqrt(variance / rows)
         low, high = mean - margin, mean + margin
-    return Calibration(np.bincount(band, predicted) / rows, mean, low, high, rows)
+    return Calibration(np.bincount(band, predicted * weight) / mass, mean, low, high, rows)
 
 
 def confusion(actual: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
     """Counts, with a row for each actual class and a column for each predicted one."""
     return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
-
-
-def _wilson(share: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    pull = Z_95**2 / rows
-    centre = (share + pull / 2) / (1 + pull)
-    margin = Z_95 * np.sqrt((share * (1 - share) + pull / 4) / rows) / (1 + pull)
-    return (centre - margin).clip(0, 1), (centre + margin).clip(0, 1)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.linkage import single_linkage
+from pellucid.algorithms.scores import effective_count
 from pellucid.algorithms.subgroups import hierarchy
 from pellucid.algorithms.subgroups.conditions import Grid, Test
 from pellucid.algorithms.subgroups.cuts import Cutter, Group
@@ -138,7 +139,8 @@ class _Finder:
 
 def _for_cutting(targets: Targets, units: np.ndarray) -> Targets:
     """Copies of a record count once. A number is standardised, with its wildest values reined in."""
-    targets = targets._replace(weight=targets.weight / np.bincount(units)[units])
+    weight = targets.weight / np.bincount(units)[units]
+    targets = targets._replace(weight=weight * effective_count(weight, units) / weight.sum())
     if not targets.is_number:
         return targets
     tamed = targets.value.clip(*np.quantile(targets.value, [0.005, 0.995]))

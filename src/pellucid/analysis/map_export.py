@@ -9,6 +9,7 @@ import polars as pl
 
 from pellucid.algorithms.scores import Estimate
 from pellucid.analysis.map_model import MapModel
+from pellucid.analysis.map_notes import unlabelled_rows
 from pellucid.analysis.map_result import MapResult, Score, Subgroup
 
 
@@ -16,9 +17,9 @@ def result_dict(result: MapResult) -> dict[str, Any]:
     outcome, hierarchy = result.outcome, result.hierarchy
     default = hierarchy.default_ids()
     extents = _extents(result.table.frame)
-    whole = {
+    whole: dict[str, Any] = {
         "rows": len(outcome.values),
-        "rows_left_out": int(np.isnan(outcome.values).sum()),
+        "rows_left_out": unlabelled_rows(outcome),
         "target": outcome.name,
         "task": "classification" if outcome.classes else "regression",
         "classes": list(outcome.classes),
@@ -40,6 +41,18 @@ def result_dict(result: MapResult) -> dict[str, Any]:
         "notes": [*result.warnings, *result.notes],
         "methods": result.methods,
     }
+    if follow_up := outcome.follow_up:
+        whole["follow_up"] = {
+            "time": follow_up.column,
+            "horizon": follow_up.horizon,
+            "censored": follow_up.lost(),
+        }
+        labels = hierarchy.labels()
+        for group in whole["subgroups"]:
+            curve = follow_up.curve(labels == group["id"])
+            group["kaplan_meier"] = {
+                name: getattr(curve, name).tolist() for name in ("time", "event_free", "at_risk")
+            }
     if result.trials:
         whole["forests"] = [
             {"name": t.name, "trees": t.trees, "score": score_dict(t.score), "seconds": t.seconds,

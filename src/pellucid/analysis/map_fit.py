@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms import scores
-from pellucid.algorithms.copies import find_units, fingerprints, first_twins
-from pellucid.algorithms.forest.binning import find_bins
 from pellucid.algorithms.novelty import Ranges
 from pellucid.algorithms.subgroups.cuts import Group
 from pellucid.algorithms.subgroups.hierarchy import Nesting, Router
@@ -43,6 +41,7 @@ def fit_map(
     values: np.ndarray,
     is_category: np.ndarray,
     targets: Targets,
+    subjects: np.ndarray | None,
     event: int | None,
     settings: MapSettings,
     class_weights: np.ndarray | None = None,
@@ -51,11 +50,8 @@ def fit_map(
 ) -> MapFit:
     """`event` is the class that matters, when there are two."""
     progress("Growing the forest", 0.1)
-    rng = np.random.default_rng([settings.seed, 4])
-    bins = find_bins(values, is_category, rng)
-    codes, hashes = bins.codes(values), fingerprints(values)
-    twins = first_twins(hashes)
-    training = Training(values, is_category, codes, targets, twins, find_units(codes, twins))
+    bins, training = Training.of(values, is_category, targets, subjects, settings.seed)
+    codes, twins, rng = training.codes, training.twins, np.random.default_rng([settings.seed, 5])
     predictor, fitted = fit_predictor(
         training, settings, class_weights, lambda done: progress("Growing the forest", 0.1 + 0.4 * done)
     )
@@ -86,7 +82,7 @@ def fit_map(
         find_oddities(ranges, drawing.atlas, values, drawing.nearest, seen=True),
     )
     one_record = np.bincount(twins, training.units != training.units[twins])[twins] == 0
-    memory = Memory(*np.unique(hashes, return_index=True), one_record)
+    memory = Memory(*np.unique(training.hashes, return_index=True), one_record)
     model = ForestMap(bins, predictor, drawing.atlas, islands, router, ranges, memory, placed)
     return MapFit(
         model, training, out_of_bag, score, signal, importance / (importance.sum() or 1), grouping, ids

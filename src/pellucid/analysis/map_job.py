@@ -10,14 +10,15 @@ import numpy as np
 from pellucid.algorithms.kernels import blocks
 from pellucid.analysis import map_notes
 from pellucid.analysis.forest_map import USUAL
-from pellucid.analysis.inputs import choose_inputs
+from pellucid.analysis.leaks import find_suspects
 from pellucid.analysis.map_fit import Progress, silently
+from pellucid.analysis.map_methods import methods
 from pellucid.analysis.map_model import Explanation, MapModel, TableFit, fit_model
 from pellucid.analysis.map_result import Cases, ColumnUse, ForestTrial, MapResult, Outcome
 from pellucid.analysis.outcome import read_outcome
 from pellucid.analysis.settings import FORESTS, MapOptions, MapSettings
+from pellucid.analysis.study import Study, prepare_study
 from pellucid.data.notes import counted
-from pellucid.data.schema import Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 
@@ -54,41 +55,31 @@ def map_with_model(
     _check_rows(table, outcome, leaves)
     if options.threshold is not None and (outcome.positive is None or not 0 < options.threshold < 1):
         raise InputError("--threshold takes a risk between 0 and 1, and needs an outcome with two classes.")
-    ids = tuple(table.column(name).name for name in options.ids)
-    set_aside = {
-        **{table.column(name).name: "it was named with --ignore" for name in options.ignore},
-        **dict.fromkeys(ids, "it was named with --id"),
-        outcome.name: "it is the outcome",
-    }
-    reasons = choose_inputs(table, set_aside, options.keep)
-    schema = Schema.of(table, [name for name, reason in reasons.items() if reason is None])
-    values = schema.encode(table)
-    if _nothing_varies(values[~np.isnan(outcome.values)]):
-        raise InputError(f"{table.name} has no usable column to learn from: each is the same in every row.")
-    fitted = fit_model(schema, values, outcome, options.settings, leaves, progress)
+    study = prepare_study(table, outcome, options)
+    values, reasons = study.values, study.reasons
+    fitted = fit_model(study, options.settings, leaves, progress)
     model = _with_threshold(fitted.model, options.threshold)
     optimistic = options.settings.in_sample if leaves is None else not np.isnan(leaves).any()
-    odd = np.flatnonzero(fitted.placed.oddity != USUAL)
+    odd = np.flatnonzero(fitted.oddity != USUAL)
+    suspects = find_suspects(fitted.fit, options.settings)
     result = MapResult(
         table=table,
-        outcome=outcome,
+        outcome=study.outcome,
         columns=_column_uses(table, reasons, fitted),
-        id_columns=ids,
+        id_columns=tuple(table.column(name).name for name in options.ids),
         signal=fitted.fit.signal,
         score=model.score,
-        prediction=fitted.prediction,
+        prediction=model.prediction,
         threshold=_threshold(model),
-        position=fitted.placed.position,
+        position=model.position,
         optimistic=optimistic,
         hierarchy=model.hierarchy,
-        unusual={int(row): model.oddity_reason(fitted.placed.oddity[row]) or "" for row in odd},
+        unusual={int(row): model.oddity_reason(fitted.oddity[row]) or "" for row in odd},
         cases=partial(_cases, model, values, np.flatnonzero([reason is None for reason in reasons.values()])),
-        warnings=map_notes.warnings(fitted, optimistic),
-        notes=(*table.notes, *outcome_notes, *map_notes.notes(fitted, reasons, options.settings)),
-        methods=map_notes.methods(table, fitted, reasons, options.settings, leaves is not None, optimistic),
-        trials=_trials(schema, values, outcome, options.settings, progress)
-        if options.compare_forests
-        else (),
+        warnings=map_notes.warnings(fitted, optimistic, suspects),
+        notes=(*table.notes, *outcome_notes, *map_notes.notes(fitted, options)),
+        methods=methods(table, fitted, leaves is not None, optimistic),
+        trials=_trials(study, options.settings, progress) if options.compare_forests else (),
     )
     return MapRun(result, model, values)
 
@@ -116,11 +107,6 @@ def _check_rows(table: Table, outcome: Outcome, leaves: np.ndarray | None) -> No
         raise InputError(
             f"The leaf matrix must have {len(outcome.values):,} rows, as {table.name} has, and a column for each tree."
         )
-
-
-def _nothing_varies(values: np.ndarray) -> bool:
-    rows = (values[block] for block in blocks(len(values), 256))
-    return all(np.array_equal(part, np.broadcast_to(values[0], part.shape), equal_nan=True) for part in rows)
 
 
 def _with_threshold(model: MapModel, threshold: float | None) -> MapModel:
@@ -196,19 +182,17 @@ def _largest(pushes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return places, kept
 
 
-def _trials(
-    schema: Schema, values: np.ndarray, outcome: Outcome, settings: MapSettings, progress: Progress
-) -> tuple[ForestTrial, ...]:
+def _trials(study: Study, settings: MapSettings, progress: Progress) -> tuple[ForestTrial, ...]:
     """Both forests with the same bags, trees and threads. A short fit first keeps compiling off the clock."""
     trials = []
     for forest in FORESTS:
         name = forest.replace("-", " ").capitalize()
         progress(f"Comparing forests: {name.lower()}", 0.85)
-        fit_model(schema, values, outcome, replace(settings, forest=forest, trees=4, bootstrap=False))
+        fit_model(study, replace(settings, forest=forest, trees=4, bootstrap=False))
         started = time.perf_counter()
-        model, _, _, placed = fit_model(schema, values, outcome, replace(settings, forest=forest))
+        model = fit_model(study, replace(settings, forest=forest)).model
         seconds, trees = time.perf_counter() - started, len(model.arrays.predictor.forest.roots)
         trials.append(
-            ForestTrial(name, trees, model.score, seconds, placed.position, model.hierarchy.labels())
+            ForestTrial(name, trees, model.score, seconds, model.position, model.hierarchy.labels())
         )
     return tuple(trials)

@@ -12,6 +12,7 @@ from pellucid.analysis.map_fit import MapFit, Progress, fit_map, silently
 from pellucid.analysis.map_result import Hierarchy, Outcome, Score
 from pellucid.analysis.outcome import targets_of
 from pellucid.analysis.settings import MapSettings
+from pellucid.analysis.study import Study
 from pellucid.analysis.subgroup_figures import describe_subgroups
 from pellucid.data.schema import Schema
 from pellucid.errors import InputError
@@ -44,8 +45,10 @@ class MapModel(NamedTuple):
     score: Score
     signal: bool
     importance: np.ndarray
-    out_of_bag: np.ndarray
+    position: np.ndarray  # per row of the table that it was fitted on
+    prediction: np.ndarray  # likewise, out of bag
     decision_weights: np.ndarray  # the predicted class has the greatest probability times weight
+    settings: MapSettings
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         return (probabilities * self.decision_weights).argmax(axis=1)
@@ -108,29 +111,26 @@ class MapModel(NamedTuple):
 
 
 class TableFit(NamedTuple):
-    """A model, and its answers for every row of the table that it was fitted on."""
+    """A model, and what was learnt about its table on the way."""
 
     model: MapModel
+    study: Study
     fit: MapFit
-    prediction: np.ndarray
-    placed: Placement
+    oddity: np.ndarray  # per row of the table
 
 
 def fit_model(
-    schema: Schema,
-    values: np.ndarray,
-    outcome: Outcome,
-    settings: MapSettings,
-    given_leaves: np.ndarray | None = None,
-    progress: Progress = silently,
+    study: Study, settings: MapSettings, given_leaves: np.ndarray | None = None, progress: Progress = silently
 ) -> TableFit:
     """Rows with no outcome stay out of the fit, and are then answered as new rows."""
+    schema, values, outcome = study.schema, study.values, study.outcome
     known, targets = ~np.isnan(outcome.values), targets_of(outcome)
     class_weights = _class_weights(settings, outcome.classes, targets.mean())
     fit = fit_map(
         values if known.all() else values[known],
-        np.array([feature.kind == "category" for feature in schema.features]),
+        study.is_category(),
         targets,
+        None if study.subjects is None else study.subjects.of_row[known],
         outcome.positive,
         settings,
         class_weights if settings.class_weight else None,
@@ -143,19 +143,20 @@ def fit_model(
         prediction = np.concatenate([prediction, fit.model.predict(values[~known], settings.threads)])[back]
         others = fit.model.place(values[~known], settings.threads)
         placed = Placement._make(np.concatenate(pair)[back] for pair in zip(placed, others, strict=True))
-    hierarchy = describe_subgroups(fit, schema, values, outcome, placed.finest)
     model = MapModel(
-        schema,
-        outcome,
-        fit.model,
-        hierarchy,
-        fit.score,
-        fit.signal,
-        fit.importance,
-        fit.out_of_bag,
-        class_weights,
+        schema=schema,
+        outcome=outcome,
+        arrays=fit.model,
+        hierarchy=describe_subgroups(fit, schema, values, outcome, placed.finest),
+        score=fit.score,
+        signal=fit.signal,
+        importance=fit.importance,
+        position=placed.position,
+        prediction=prediction,
+        decision_weights=class_weights,
+        settings=settings,
     )
-    return TableFit(model, fit, prediction, placed)
+    return TableFit(model, study, fit, placed.oddity)
 
 
 def _class_weights(settings: MapSettings, classes: tuple[str, ...], shares: np.ndarray) -> np.ndarray:

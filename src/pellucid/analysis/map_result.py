@@ -1,13 +1,16 @@
 """What mapping a table found, as plain records."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from pellucid.algorithms.scores import Estimate
+from pellucid.algorithms.survival import Curve, kaplan_meier
 from pellucid.data.table import Kind, Table
+
+METRIC_WORDS = {"auc": "AUC", "accuracy": "accuracy", "r2": "R²"}
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,36 @@ class Score:
 
 
 @dataclass(frozen=True)
+class FollowUp:
+    """How long each row was followed. The outcome is the event by the horizon."""
+
+    column: str
+    horizon: float
+    time: np.ndarray
+    event: np.ndarray  # 1 if follow-up ended in the event, 0 if not, NaN if that or the time is unknown
+    weights: np.ndarray  # how many rows each stands for; 0 if it was lost before the horizon
+    stratified: bool  # losses depend on the columns, and the weights allow for that
+
+    def lost(self) -> int:
+        return int(np.count_nonzero((self.weights == 0) & (self.event == 0)))
+
+    def curve(self, rows: np.ndarray) -> Curve:
+        rows = rows & ~np.isnan(self.event)
+        return kaplan_meier(self.time[rows], self.event[rows])
+
+
+@dataclass(frozen=True)
 class Outcome:
     name: str
     classes: tuple[str, ...]  # sorted; empty for a number
     positive: int | None  # the event's place in `classes`, when there are two
     values: np.ndarray  # per row: the class's place, or the number; NaN where the row has no outcome
+    class_of: dict[str, str] = field(default_factory=dict)  # where values were pooled: each one's class
+    follow_up: FollowUp | None = None
+
+    def weights(self) -> np.ndarray:
+        """Per row; 0 where it has no outcome."""
+        return self.follow_up.weights if self.follow_up else 1.0 - np.isnan(self.values)
 
 
 @dataclass(frozen=True)

@@ -1,47 +1,21 @@
 """Reading the outcome column: classes or a number, and which class is the event."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.map_result import Outcome
 from pellucid.analysis.rule_text import exactly, listed
-from pellucid.data.schema import Schema
+from pellucid.data.schema import Feature, Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 
 MOST_CODES = 10  # whole numbers with no more values than this are classes
 MOST_CLASSES = 100
-_YES_LIKE = {
-    "yes",
-    "y",
-    "true",
-    "t",
-    "1",
-    "positive",
-    "pos",
-    "present",
-    "case",
-    "event",
-    "ja",
-    "oui",
-    "si",
-    "sí",
-    "sim",
-}
-_NO_LIKE = {
-    "no",
-    "n",
-    "false",
-    "negative",
-    "neg",
-    "absent",
-    "control",
-    "healthy",
-    "normal",
-    "benign",
-    "nein",
-    "non",
-}
+_YES_LIKE = re.compile("y|yes|t|true|1|pos|positive|present|case|event|dead|died|deceased|ja|oui|s[ií]|sim")
+_NO_LIKE = re.compile("n|no|false|neg|negative|absent|control|healthy|normal|benign|alive|nein|non")
 
 
 def read_outcome(
@@ -88,7 +62,8 @@ def read_outcome(
         names = [feature.levels[int(place)] for place in distinct]
     if len(names) == 1:
         raise InputError(f"{where} has only one class, {names[0]!r}. A map needs at least two.")
-    names, event = _pooled(names, positive, where)
+    spelled, (names, event) = names, _pooled(names, positive, where)
+    class_of = dict(zip(spelled, names, strict=True)) if spelled != names else {}
     classes = sorted(set(names))
     if len(classes) > MOST_CLASSES:
         raise InputError(
@@ -97,9 +72,7 @@ def read_outcome(
         )
     places = np.array([*map(classes.index, names), np.nan])[np.searchsorted(distinct, values)]
     chosen = default_event(classes, places) if event is None else classes.index(event)
-    if chosen is not None and event is None:
-        notes.append(f"The event is {column.name} = {classes[chosen]}; --positive chooses the other class.")
-    return Outcome(column.name, tuple(classes), chosen, places), notes
+    return Outcome(column.name, tuple(classes), chosen, places, class_of), notes
 
 
 def default_event(classes: list[str], places: np.ndarray) -> int | None:
@@ -107,7 +80,10 @@ def default_event(classes: list[str], places: np.ndarray) -> int | None:
     if len(classes) != 2:
         return None
     words = [name.lower() for name in classes]
-    leaning = [(word in _YES_LIKE and "2" not in words) - (word in _NO_LIKE) for word in words]
+    leaning = [
+        bool(_YES_LIKE.fullmatch(word) and "2" not in words) - bool(_NO_LIKE.fullmatch(word))
+        for word in words
+    ]
     if leaning[0] != leaning[1]:
         return int(leaning[1] > leaning[0])
     return int(np.count_nonzero(places == 1) <= np.count_nonzero(places == 0))
@@ -115,8 +91,32 @@ def default_event(classes: list[str], places: np.ndarray) -> int | None:
 
 def targets_of(outcome: Outcome) -> Targets:
     """For the rows that have an outcome."""
-    known = outcome.values[~np.isnan(outcome.values)]
-    return Targets.of_classes(known, len(outcome.classes)) if outcome.classes else Targets.of_numbers(known)
+    known = ~np.isnan(outcome.values)
+    values = outcome.values[known]
+    targets = (
+        Targets.of_classes(values, len(outcome.classes)) if outcome.classes else Targets.of_numbers(values)
+    )
+    return targets._replace(weight=outcome.weights()[known])
+
+
+def reread_outcome(trained: Outcome, table: Table) -> Outcome:
+    """A model's outcome in another table. A cell that is none of its classes is NaN."""
+    spellings = trained.class_of or {name: name for name in trained.classes}
+    column = table.column(trained.name)
+    if not trained.classes:
+        values = Schema((Feature(column.name, "number", reading=column.reading),)).encode_with_notes(table)[
+            0
+        ][:, 0]
+        return replace(trained, values=np.where(np.isfinite(values), values, np.nan))
+    schema = Schema.of(table, [column.name])
+    distinct, which = np.unique(schema.encode_with_notes(table)[0][:, 0], return_inverse=True)
+    levels = schema.features[0].levels
+    names = [
+        "" if np.isnan(value) else levels[int(value)] if levels else exactly(value) for value in distinct
+    ]
+    alike = [_alike(name, list(spellings)) for name in names]
+    places = [trained.classes.index(spellings[found[0]]) if len(found) == 1 else np.nan for found in alike]
+    return replace(trained, values=np.array(places, float)[which], follow_up=None)
 
 
 def _pooled(names: list[str], positive: tuple[str, ...], where: str) -> tuple[list[str], str | None]:
@@ -134,11 +134,15 @@ def _pooled(names: list[str], positive: tuple[str, ...], where: str) -> tuple[li
     return [event if name in events else rest for name in names], event
 
 
+def _alike(wanted: str, names: list[str]) -> list[str]:
+    plain = wanted.strip().lower().removesuffix(".0")
+    return (
+        [wanted] if wanted in names else [name for name in names if name.lower().removesuffix(".0") == plain]
+    )
+
+
 def _find_class(wanted: str, names: list[str], where: str) -> str:
-    if wanted in names:
-        return wanted
-    spellings = {wanted.strip().lower(), wanted.strip().removesuffix(".0")}
-    alike = [name for name in names if name.lower() in spellings]
+    alike = _alike(wanted, names)
     if len(alike) != 1:
         raise InputError(
             f"{where} has no value {wanted!r}. Give --positive one of: {', '.join(sorted(names)[:20])}."

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.calibration import Calibration, Stretch, calibrate, find_stretch
+from pellucid.algorithms.copies import find_units, fingerprints, first_twins, join_units
 from pellucid.algorithms.forest import evidence
 from pellucid.algorithms.forest.bags import Bagging, strata_of
+from pellucid.algorithms.forest.binning import Bins, find_bins, take_columns
 from pellucid.algorithms.forest.fitting import FittedForest, fit_forest
 from pellucid.algorithms.forest.trees import Forest, Nursery
 from pellucid.algorithms.kernels import blocks
@@ -27,7 +29,30 @@ class Training(NamedTuple):
     codes: np.ndarray
     targets: Targets
     twins: np.ndarray  # per row: the first row identical to it
-    units: np.ndarray  # per row: its record
+    units: np.ndarray  # per row: its record or subject
+    hashes: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        values: np.ndarray,
+        is_category: np.ndarray,
+        targets: Targets,
+        subjects: np.ndarray | None,
+        seed: int,
+    ) -> tuple[Bins, "Training"]:
+        bins = find_bins(values, is_category, np.random.default_rng([seed, 4]))
+        codes, hashes = bins.codes(values), fingerprints(values)
+        twins = first_twins(hashes)
+        units = find_units(codes, twins)
+        units = units if subjects is None else join_units(units, subjects)
+        return bins, cls(values, is_category, codes, targets, twins, units, hashes)
+
+    def with_columns(self, columns: np.ndarray) -> "Training":
+        codes = take_columns(self.codes, columns)
+        return self._replace(
+            values=self.values[:, columns], is_category=self.is_category[columns], codes=codes
+        )
 
 
 class Evidence(NamedTuple):
@@ -107,7 +132,7 @@ def fit_predictor(
     training: Training,
     settings: MapSettings,
     class_weights: np.ndarray | None,
-    progress: Callable[[float], None],
+    progress: Callable[[float], None] = lambda done: None,
 ) -> tuple[Predictor, FittedForest]:
     targets, columns = training.targets, len(training.is_category)
     rows = len(training.codes)

@@ -70,9 +70,13 @@ class MapOptions:
     ids: tuple[str, ...] = ()
     threshold: float | None = None
     compare_forests: bool = False
+    group: str | None = None
+    time: str | None = None
+    horizon: float | None = None
     settings: MapSettings = field(default_factory=MapSettings)
 
     def __post_init__(self) -> None:
+        _demand(self.horizon is None or 0 < self.horizon < inf, "The horizon must be above 0.")
         _demand(self.task in (None, *TASKS), f"The task must be one of {', '.join(TASKS)}.")
 
 

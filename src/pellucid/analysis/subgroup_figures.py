@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pellucid.algorithms.scores import Estimate, mean_estimate
+from pellucid.algorithms.scores import Estimate, effective_count, mean_estimate, widened, wilson
 from pellucid.algorithms.subgroups.conditions import Test, all_hold
 from pellucid.algorithms.subgroups.cuts import Group
 from pellucid.analysis.map_fit import MapFit
-from pellucid.analysis.map_result import Hierarchy, Outcome, Rule, Subgroup
+from pellucid.analysis.map_result import FollowUp, Hierarchy, Outcome, Rule, Subgroup
 from pellucid.analysis.rule_text import RuleWriter
 from pellucid.data.schema import Schema
 
@@ -32,6 +32,8 @@ def describe_subgroups(
         observed = targets.value[chosen] * (targets.output[chosen] == output)
         units, is_share = fit.training.units[chosen], not targets.is_number
         value, low, high = mean_estimate(observed, targets.weight[chosen], units, is_share, WIDENING)
+        if outcome.follow_up:
+            value, low, high = _risk_by_horizon(outcome.follow_up, rows, units)
         doubt = min(1 - parent.surplus / parent.gain, 1) ** 0.5 if parent.tests else 0
         stretch = MOST_STRETCH * doubt * (high - low) / WIDENING
         if value < targets.take(parent.rows).mean()[output]:
@@ -69,3 +71,11 @@ def describe_subgroups(
     )
     gradient = tuple(schema.features[column].name for column in fit.grouping.gradient_columns)
     return Hierarchy(dict(sorted(subgroups.items())), levels, nesting.default, finest, gradient)
+
+
+def _risk_by_horizon(follow_up: FollowUp, rows: np.ndarray, units: np.ndarray) -> Estimate:
+    """From the group's own Kaplan-Meier curve, as a share of as many rows as Greenwood's variance is worth."""
+    event_free, variance = follow_up.curve(rows).at(follow_up.horizon)
+    count = event_free * (1 - event_free) / variance if variance > 0 else len(units)
+    independent = effective_count(np.ones(len(units)), units) / len(units)
+    return widened(wilson(1 - event_free, count * independent), WIDENING)

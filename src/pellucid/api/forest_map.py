@@ -18,12 +18,13 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from pellucid.analysis.inputs import choose_inputs
 from pellucid.analysis.map_export import score_dict, subgroup_dict
 from pellucid.analysis.map_model import Explanation, MapModel, fit_model
+from pellucid.analysis.map_notes import notes
 from pellucid.analysis.map_result import Outcome
 from pellucid.analysis.outcome import MOST_CLASSES, default_event
-from pellucid.analysis.settings import MapSettings
+from pellucid.analysis.settings import MapOptions, MapSettings
+from pellucid.analysis.study import Study, named_subjects, prepare_study
 from pellucid.data.frames import as_table
 from pellucid.data.names import numbered_names
 from pellucid.data.schema import Feature, Schema
@@ -68,28 +69,33 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, leaves: Any = None) -> Self:
-        """`leaves` is any forest's (rows, trees) leaf matrix, to draw the map from."""
+    def fit(self, X: Any, y: Any, groups: Any = None, leaves: Any = None) -> Self:
+        """`groups` names each row's subject. `leaves` is any forest's (rows, trees) leaf matrix to draw from."""
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        data = self._checked(X, reset=True)
-        if isinstance(data, Table):
-            reasons = choose_inputs(data, {})
-            schema = Schema.of(data, [name for name, reason in reasons.items() if reason is None])
-            values = schema.encode(data)
-        else:
-            reasons = dict.fromkeys(numbered_names(data.shape[1]))
-            schema, values = Schema(tuple(Feature(name, "number") for name in reasons)), data
+        data, name = self._checked(X, reset=True), getattr(y, "name", None)
         y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
         leaves = None if leaves is None else np.asarray(leaves, float)
-        check_consistent_length(values, y, leaves)
+        check_consistent_length(data.frame if isinstance(data, Table) else data, y, groups, leaves)
         if len(y) < FEWEST_ROWS:
             raise InputError(
                 f"A map needs at least {FEWEST_ROWS} rows, and got {len(y)} sample{'s' * (len(y) > 1)}."
             )
-        outcome = self._outcome(y)
-        fitted = fit_model(schema, values, outcome, self._settings(), leaves)
-        return self._adopt(fitted.model, list(reasons))
+        outcome = self._outcome(y, name if isinstance(name, str) and name else "y")
+        options = MapOptions(settings=self._settings())
+        if isinstance(data, Table):
+            study = prepare_study(data, outcome, options)
+        else:
+            names = numbered_names(data.shape[1])
+            study = Study(
+                Schema(tuple(Feature(name, "number") for name in names)), data, outcome, dict.fromkeys(names)
+            )
+        if groups is not None:
+            subjects = named_subjects(as_table(np.asarray(groups).reshape(-1, 1), "groups"), outcome, "c1")
+            study = study._replace(subjects=subjects._replace(column="groups"))
+        fitted = fit_model(study, options.settings, leaves)
+        self.notes_ = notes(fitted, options)
+        return self._adopt(fitted.model, list(study.reasons))
 
     def transform(self, X: Any) -> np.ndarray:
         """Each row's place on the map. A row identical to a training row takes that row's place."""
@@ -123,15 +129,15 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _outcome(self, y: np.ndarray) -> Outcome:
+    def _outcome(self, y: np.ndarray, name: str) -> Outcome:
         raise NotImplementedError
 
     def _adopt(self, model: MapModel, columns: list[str]) -> Self:
-        hierarchy, known = model.hierarchy, model.labelled_rows()
+        hierarchy = model.hierarchy
         importance = dict(zip((f.name for f in model.schema.features), model.importance, strict=True))
         self.model_, self.columns_ = model, columns
-        self.embedding_ = model.arrays.training.position.copy()
-        self.subgroups_ = hierarchy.labels()[known]
+        self.embedding_ = model.position.copy()
+        self.subgroups_ = hierarchy.labels()
         self.subgroup_details_ = [
             subgroup_dict(hierarchy.subgroups[number]) for number in hierarchy.default_ids()
         ]
@@ -224,7 +230,7 @@ class ForestMapClassifier(ClassifierMixin, _ForestMap):
         probabilities = self._prediction(X)
         return self.classes_[self.model_.decide(probabilities)]
 
-    def _outcome(self, y: np.ndarray) -> Outcome:
+    def _outcome(self, y: np.ndarray, name: str) -> Outcome:
         check_classification_targets(y)
         self.classes_, places = np.unique(y, return_inverse=True)
         classes = [str(label) for label in self.classes_]
@@ -232,7 +238,7 @@ class ForestMapClassifier(ClassifierMixin, _ForestMap):
             raise InputError(
                 f"A map needs from 2 to {MOST_CLASSES} classes, and y has {len(classes)} class(es)."
             )
-        return Outcome("y", tuple(classes), default_event(classes, places), places.astype(float))
+        return Outcome(name, tuple(classes), default_event(classes, places), places.astype(float))
 
     def _settings(self) -> MapSettings:
         settings = super()._settings()
@@ -244,10 +250,9 @@ class ForestMapClassifier(ClassifierMixin, _ForestMap):
         return replace(settings, class_weight=weights)
 
     def _adopt(self, model: MapModel, columns: list[str]) -> Self:
-        self.oob_decision_function_ = model.out_of_bag.copy()
-        self.oob_score_ = float(
-            np.mean(model.decide(model.out_of_bag) == model.arrays.predictor.targets.output)
-        )
+        self.oob_decision_function_ = model.prediction.copy()
+        right = model.decide(model.prediction) == model.outcome.values
+        self.oob_score_ = float(np.average(right, weights=model.outcome.weights()))
         return super()._adopt(model, columns)
 
 
@@ -257,18 +262,19 @@ class ForestMapRegressor(RegressorMixin, _ForestMap):
     def predict(self, X: Any) -> np.ndarray:
         return self._prediction(X)[:, 0]
 
-    def _outcome(self, y: np.ndarray) -> Outcome:
+    def _outcome(self, y: np.ndarray, name: str) -> Outcome:
         return Outcome(
-            "y", (), None, check_array(y, ensure_2d=False, dtype=np.float64, copy=True, input_name="y")
+            name, (), None, check_array(y, ensure_2d=False, dtype=np.float64, copy=True, input_name="y")
         )
 
     def _adopt(self, model: MapModel, columns: list[str]) -> Self:
-        self.oob_prediction_, self.oob_score_ = model.out_of_bag[:, 0].copy(), model.score.estimate.value
+        self.oob_prediction_, self.oob_score_ = model.prediction[:, 0].copy(), model.score.estimate.value
         return super()._adopt(model, columns)
 
 
-def estimator_of(model: MapModel, settings: MapSettings) -> ForestMapClassifier | ForestMapRegressor:
+def estimator_of(model: MapModel) -> ForestMapClassifier | ForestMapRegressor:
     """Wrap a model that was fitted on a table."""
+    settings = model.settings
     estimator = ForestMapClassifier() if model.outcome.classes else ForestMapRegressor()
     given = {
         theirs: getattr(settings, ours) for theirs, ours in _PARAMETERS.items() if hasattr(estimator, theirs)

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 class TableMap:
     """A mapped table. In a notebook it shows its report."""
 
-    def __init__(self, run: MapRun, settings: MapSettings, source: str | None = None) -> None:
-        self._run, self._settings, self._source = run, settings, source
+    def __init__(self, run: MapRun, source: str | None = None) -> None:
+        self._run, self._source = run, source
         self.result = run.result
 
     @property
@@ -32,7 +32,7 @@ class TableMap:
         """The fitted estimator, for new rows."""
         from pellucid.api.forest_map import estimator_of
 
-        return estimator_of(self._run.model, self._settings)
+        return estimator_of(self._run.model)
 
     def to_dict(self) -> dict[str, Any]:
         """What `pellucid map --json` prints."""
@@ -91,6 +91,9 @@ def map_table(
     ignore: Any = None,
     keep: Any = None,
     id: Any = None,
+    group: str | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
     threshold: float | None = None,
     leaves: Any = None,
     compare_forests: bool = False,
@@ -102,17 +105,19 @@ def map_table(
     `leaf_size`, `columns_per_split`, `bootstrap`, `class_weight`, `in_sample` and `cut_height`.
     `leaves` is any forest's (rows, trees) leaf matrix, with NaN where a tree saw the row.
     """
-    chosen = MapSettings(**settings)
     options = MapOptions(
-        None if target is None else str(target),
-        names(positive),
-        task,
-        names(ignore),
-        names(keep),
-        names(id),
-        threshold,
-        compare_forests,
-        chosen,
+        target=None if target is None else str(target),
+        positive=names(positive),
+        task=task,
+        ignore=names(ignore),
+        keep=names(keep),
+        ids=names(id),
+        threshold=threshold,
+        compare_forests=compare_forests,
+        group=group,
+        time=time,
+        horizon=horizon,
+        settings=MapSettings(**settings),
     )
     run = map_with_model(table_from(table), options, None if leaves is None else np.asarray(leaves, float))
-    return TableMap(run, chosen, fspath(table) if isinstance(table, str | PathLike) else None)
+    return TableMap(run, fspath(table) if isinstance(table, str | PathLike) else None)

@@ -37,6 +37,9 @@ def _class_weight(
 @click.option("--ignore", multiple=True, metavar="COL", help="Leave a column out.")
 @click.option("--keep", multiple=True, metavar="COL", help="Use a column that would be left out.")
 @click.option("--id", "ids", multiple=True, metavar="COL", help="Name the rows in the report by this column.")
+@click.option("--group", metavar="COL", help="Rows with the same value here are one subject's.")
+@click.option("--time", metavar="COL", help="Follow-up time: the outcome is then the event by a horizon.")
+@click.option("--horizon", type=float, metavar="T", help="That horizon, in the time's units.")
 @click.option("--no-row-data", is_flag=True, help="Put nothing about any one row in the report.")
 @click.option("--threshold", type=float, help="The risk from which a row is called an event (0.5).")
 @click.option("--seed", type=int, default=0, help="Drives every random choice (0).")
@@ -61,7 +64,7 @@ def map_command(
     table: str, target: str | None, output: str | None, rows: str | None, as_json: bool, positive: tuple[str, ...],
     task: str | None, ignore: tuple[str, ...], keep: tuple[str, ...], ids: tuple[str, ...], no_row_data: bool,
     threshold: float | None, leaves_in: str | None, leaves_out: str | None, compare_forests: bool,
-    reading: ReadOptions, **settings: Any,
+    group: str | None, time: str | None, horizon: float | None, reading: ReadOptions, **settings: Any,
 ) -> None:  # fmt: skip
     """Map a table's rows, find its subgroups, and write a report.
 
@@ -73,7 +76,18 @@ def map_command(
       pellucid map heart.csv --target AHD --rows heart-rows.csv
     """
     options = MapOptions(
-        target, positive, task, ignore, keep, ids, threshold, compare_forests, MapSettings(**settings)
+        target,
+        positive,
+        task,
+        ignore,
+        keep,
+        ids,
+        threshold,
+        compare_forests,
+        group,
+        time,
+        horizon,
+        MapSettings(**settings),
     )
     if output is None and not as_json:
         output = report_name(table, "map")
@@ -87,7 +101,7 @@ def map_command(
         check_outputs([output, rows, leaves_out], [table, leaves_in])
         loaded = load_table(table, reading)
         leaves = None if leaves_in is None else read_leaves(leaves_in, loaded.frame.height)
-        mapped = TableMap(map_with_model(loaded, options, leaves, progress), options.settings)
+        mapped = TableMap(map_with_model(loaded, options, leaves, progress))
         progress("Writing", 0.9)
         if output:
             mapped.save(output, row_data=not no_row_data)

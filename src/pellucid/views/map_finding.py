@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pellucid.analysis.map_notes import unlabelled_rows
 from pellucid.analysis.map_result import Estimate, MapResult, Outcome, Score, Subgroup
 from pellucid.views.scene import Figure, Figures, Text
 from pellucid.views.wording import counted, digits_to_part, listed, number, percent
@@ -24,7 +25,7 @@ def finding(result: MapResult) -> Text:
 
 def headline_figures(result: MapResult) -> Figures:
     score, rows = result.score, len(result.position)
-    unlabelled = int(np.isnan(result.outcome.values).sum())
+    unlabelled = unlabelled_rows(result.outcome)
     groups = default_subgroups(result)
     ungrouped = rows - sum(group.size for group in groups)
     coverage = f"{counted(ungrouped, 'row')} in none" if ungrouped else "every row is in one"
@@ -43,13 +44,18 @@ def headline_figures(result: MapResult) -> Figures:
 
 def default_subgroups(result: MapResult) -> list[Subgroup]:
     hierarchy = result.hierarchy
-    ids = hierarchy.levels[hierarchy.default] if hierarchy.levels else ()
-    return [hierarchy.subgroups[id_] for id_ in sorted(ids)]
+    return [hierarchy.subgroups[id_] for id_ in sorted(hierarchy.default_ids())]
 
 
 def event_name(outcome: Outcome) -> str:
     assert outcome.positive is not None
-    return f"{outcome.name} = {outcome.classes[outcome.positive]}"
+    follow_up = outcome.follow_up
+    by = f" by {follow_up.column} {follow_up.horizon:,g}" if follow_up else ""
+    return f"{outcome.name} = {outcome.classes[outcome.positive]}{by}"
+
+
+def event_share(outcome: Outcome) -> float:
+    return float(np.average(outcome.values == outcome.positive, weights=outcome.weights()))
 
 
 def score_text(score: Score, value: float) -> str:
@@ -92,7 +98,12 @@ def _outcome_sentence(outcome: Outcome) -> str:
     rows = counted(len(known), "row") + (" with an outcome" if len(known) < len(outcome.values) else "")
     if outcome.positive is not None:
         events = int((known == outcome.positive).sum())
-        share = percent(events / len(known))
+        share = percent(event_share(outcome))
+        if outcome.follow_up:
+            return (
+                f"The event is {event_name(outcome)}, seen in {counted(events, 'row')}. Allowing for the "
+                f"{outcome.follow_up.lost():,} lost to follow-up before then, the risk is {share}."
+            )
         return f"The event is {event_name(outcome)}, seen in {events:,} of {rows} ({share})."
     if outcome.classes:
         return f"{outcome.name} has {len(outcome.classes)} classes, over {rows}."

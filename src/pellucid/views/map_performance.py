@@ -19,22 +19,30 @@ def performance_panels(result: MapResult, row_data: bool) -> tuple[Panel, ...]:
     actual, prediction = outcome.values[scored], result.prediction[scored].astype(np.float64)
     if outcome.positive is not None:
         threshold = 0.5 if result.threshold is None else result.threshold
-        return _two_classes(outcome, prediction[:, outcome.positive], actual == outcome.positive, threshold)
+        return _two_classes(
+            outcome,
+            prediction[:, outcome.positive],
+            actual == outcome.positive,
+            threshold,
+            outcome.weights()[scored],
+        )
     if outcome.classes:
         return _many_classes(outcome, prediction, actual.astype(np.int64))
     return _number(outcome, prediction[:, 0], actual, row_data)
 
 
-def _two_classes(outcome: Outcome, risk: np.ndarray, event: np.ndarray, start: float) -> tuple[Panel, ...]:
+def _two_classes(
+    outcome: Outcome, risk: np.ndarray, event: np.ndarray, start: float, weight: np.ndarray
+) -> tuple[Panel, ...]:
     assert outcome.positive is not None
-    counts = curves.counts_at(risk, event, curves.threshold_grid(start))
-    bands = curves.calibration(risk, event)
+    counts = curves.counts_at(risk, event, curves.threshold_grid(start), weight)
+    bands = curves.calibration(risk, event, weight)
     domain = (0, min(1.0, 1.1 * max(bands.high.max(), bands.predicted.max())))
     return (
         Lines(
             ROC_X,
             ROC_Y,
-            (_diagonal("Chance", (0, 1)), Line("Model", *curves.roc(risk, event))),
+            (_diagonal("Chance", (0, 1)), Line("Model", *curves.roc(risk, event, weight=weight))),
             marker="threshold",
             title="ROC curve",
             caption="The nearer the top left corner, the better. The dot is the chosen threshold.",
@@ -47,7 +55,8 @@ def _two_classes(outcome: Outcome, risk: np.ndarray, event: np.ndarray, start: f
             start=int(np.searchsorted(counts.thresholds, start)),
             marker="threshold",
             title="Confusion matrix",
-            caption="Predictive values hold only where the event is as common as in this table.",
+            caption="Predictive values hold only where the event is as common as in this table."
+            + " Counts are estimates that allow for rows lost to follow-up." * bool(outcome.follow_up),
             width="third",
         ),
         Lines(

@@ -18,6 +18,7 @@ from pellucid.views.map_performance import performance_panels
 from pellucid.views.map_pictures import MAP_X, MAP_Y, binned_map, still_map
 from pellucid.views.map_rows import RowData, embedded_rows
 from pellucid.views.map_subgroups import characteristics_table, linked_groups, subgroup_table
+from pellucid.views.map_survival import survival_sections
 from pellucid.views.scene import Bar, Bars, Explorer, Grid, Panel, Scene, Section, Text
 from pellucid.views.wording import counted, listed, percent
 
@@ -35,6 +36,7 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
     sections = [
         Section("", (finding(result), *_warnings(result), headline_figures(result)), short_title="Finding"),
         _explorer_section(result, rows) if rows else _binned_section(result),
+        *survival_sections(result, row_data),
         Section(
             "How good are the predictions?",
             performance_panels(result, row_data),

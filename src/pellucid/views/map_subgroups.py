@@ -5,7 +5,13 @@ import polars as pl
 
 from pellucid.analysis.characteristics import LevelCounts, Quartiles, characteristics
 from pellucid.analysis.map_result import MapResult, Subgroup
-from pellucid.views.map_finding import UNSTABLE_BELOW, default_subgroups, estimate_texts, event_name
+from pellucid.views.map_finding import (
+    UNSTABLE_BELOW,
+    default_subgroups,
+    estimate_texts,
+    event_name,
+    event_share,
+)
 from pellucid.views.map_pictures import SMALLEST_BIN, densest_patches
 from pellucid.views.scene import Grid, Group, Groups
 from pellucid.views.wording import digits_to_part, number, percent
@@ -24,7 +30,7 @@ def linked_groups(result: MapResult, rows: np.ndarray) -> Groups:
     known = outcome.values[~np.isnan(outcome.values)]
     overall = None
     if outcome.positive is not None:
-        overall = float(np.mean(known == outcome.positive))
+        overall = event_share(outcome)
     elif not outcome.classes:
         overall = float(known.mean())
     ends = [end for group in groups for end in group.estimate if np.isfinite(end)] or [0.0, 1.0]
@@ -63,7 +69,9 @@ def characteristics_table(
     result: MapResult, ranked_inputs: list[str], export_name: str, row_data: bool
 ) -> Grid:
     names = ranked_inputs[:MOST_CHARACTERISTICS]
-    columns = [_outcome_series(result), *(result.table.frame[name] for name in names)]
+    # With censoring, a plain count of outcomes would contradict the subgroups' risks.
+    outcomes = [] if result.outcome.follow_up else [_outcome_series(result)]
+    columns = [*outcomes, *(result.table.frame[name] for name in names)]
     summary = characteristics(columns, result.hierarchy.labels())
     titles = {None: "All rows", -1: "No subgroup"}
     header = ("Characteristic", *(titles.get(id_, f"Subgroup {id_}") for id_ in summary.groups))
