@@ -52,13 +52,15 @@ def test_infinite_cells_are_ordered_like_numbers(with_empty):
     x = np.random.default_rng(0).normal(size=300)
     x[:40], x[40:80], x[80:140] = -np.inf, np.inf, np.nan if with_empty else 0
     table = frame(x[:, None], np.where(np.isnan(x) if with_empty else x > 0, "yes", "no")).fill_nan(None)
-    _, found = mapped_soundly(table)
+    _, found = mapped_soundly(table, keep="x0")
     assert [(group["outcome"]["value"], group["recall"]) for group in found["subgroups"]] == [(1, 1), (0, 1)]
 
 
 def test_a_rule_may_ask_only_whether_a_cell_is_filled(tmp_path):
     x = np.where(np.arange(200) < 60, np.nan, np.random.default_rng(0).normal(size=200))
-    mapped, found = mapped_soundly(frame(x[:, None], np.where(np.isnan(x), "yes", "no")).fill_nan(None))
+    mapped, found = mapped_soundly(
+        frame(x[:, None], np.where(np.isnan(x), "yes", "no")).fill_nan(None), keep="x0"
+    )
     assert [group["rule"] for group in found["subgroups"]] == ["x0 is empty", "x0 is filled in"]
     mapped.save_rows(tmp_path / "rows.csv")
     check_rules(found, read_rows(tmp_path / "rows.csv"))

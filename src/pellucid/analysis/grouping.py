@@ -14,7 +14,7 @@ from pellucid.algorithms.subgroups.hierarchy import Nesting
 from pellucid.algorithms.subgroups.islands import find_islands
 from pellucid.algorithms.subgroups.rules import describe
 from pellucid.algorithms.targets import Targets
-from pellucid.analysis.atlas import Drawing
+from pellucid.analysis.atlas import MOST_COLUMNS, Drawing
 from pellucid.analysis.predictor import Training
 from pellucid.analysis.settings import MapSettings
 
@@ -108,7 +108,7 @@ class _Finder:
             islands = self.islands(everyone)
             return self.nest(islands, None), islands
         cuts = self.search.nesting
-        if self.mostly_measured:
+        if self.mostly_measured and self.measured.shape[1] <= MOST_COLUMNS + RULE_COLUMNS:
             islands = self.islands(everyone)
             if hierarchy.islands_suffice(islands[self.drawing.point_of_row], cuts, self.search.targets):
                 return self.nest(islands, self.search.cutter()), islands

@@ -65,7 +65,7 @@ def fit_map(
     search = CutSearch(training, importance) if signal else None
     columns = [*relevant_columns(fitted, training), *search.columns()] if search else []
     # With nothing to go by, choosing the best-looking columns would draw their luck as structure.
-    chosen = np.unique(columns or rng.permutation(len(is_category))[:MOST_COLUMNS])
+    chosen = np.unique(columns or rng.permutation(len(is_category))[: None if signal else MOST_COLUMNS])
     if given_leaves is None and settings.in_sample:
         given_leaves = predictor.leaf_matrix(codes, np.full(len(codes), -1))
     drawing = draw_atlas(training, chosen, settings, given_leaves)
