@@ -1,13 +1,19 @@
 import csv
+import datetime as dt
 import os
 from math import nan
 
 import numpy as np
+import openpyxl
+import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 
+from pellucid.data.frames import as_table
 from pellucid.data.leaves import read_leaves, write_leaves
-from pellucid.data.writing import check_outputs, write_atomically, write_rows
+from pellucid.data.reading import load_table
+from pellucid.data.row_formats import FORMATS
+from pellucid.data.writing import check_outputs, check_rows_output, rows_writer, write_atomically, write_rows
 from pellucid.errors import InputError
 
 
@@ -118,3 +124,58 @@ def test_bad_leaves_name_the_cause(tmp_path, text, message):
     (tmp_path / "leaves").write_text(text)
     with pytest.raises(InputError, match=message):
         read_leaves(tmp_path / "leaves", 3)
+
+
+AWKWARD = (
+    "code;id;x;day;note / 007;9007199254740993;-1,5;2023-05-04;=1+1"
+    " / 07;2;0,30000000000000004;1850-01-01;<r>é&</r> / 7;3;NA;;-5"
+)
+
+
+def test_excel_holds_numbers_dates_and_harmless_text(read, tmp_path):
+    write_rows(tmp_path / "out.xlsx", read(AWKWARD), {"x": np.array([nan, 1, -2])})
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert list(sheet.values) == [
+        ("code", "id", "x", "day", "note", "x_2"),
+        ("007", "9007199254740993", -1.5, dt.datetime(2023, 5, 4), "=1+1", None),
+        ("07", 2, 0.30000000000000004, "1850-01-01", "<r>é&</r>", 1),
+        ("7", 3, "NA", None, -5, -2),
+    ]
+    assert sheet["E2"].data_type == "s"
+
+
+def test_parquet_is_typed_where_no_cell_would_change(read, tmp_path):
+    write_rows(tmp_path / "out.parquet", read(AWKWARD), {})
+    assert pl.read_parquet(tmp_path / "out.parquet").rows() == [
+        ("007", 9007199254740993, -1.5, dt.date(2023, 5, 4), "=1+1"),
+        ("07", 2, 0.30000000000000004, dt.date(1850, 1, 1), "<r>é&</r>"),
+        ("7", 3, None, None, "-5"),
+    ]
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_batches_make_one_file_and_a_failure_leaves_it(read, tmp_path, ending):
+    first, second = read("a,b,c / 1,1, / 2,2,"), read("a,b,c / 2.5,é,4 / 3,f,5")
+    path = tmp_path / f"out{ending}"
+    with rows_writer(path) as write:
+        write(first, {"p": [None, None]})
+        write(second, {"p": ["u", "v"]})
+    with pytest.raises(KeyboardInterrupt), rows_writer(path) as write:
+        write(first, {})
+        raise KeyboardInterrupt
+    assert load_table(path).frame.rows() == [
+        (1, "1", None, None),
+        (2, "2", None, None),
+        (2.5, "é", 4, "u"),
+        (3, "f", 5, "v"),
+    ]
+    assert {x.name for x in tmp_path.iterdir()} == {path.name, "t.csv"}
+
+
+def test_what_cannot_be_written_is_refused(read, tmp_path):
+    with pytest.raises(InputError, match=r"\.xls is not a format.*\.xlsx"):
+        check_rows_output("out.xls")
+    with pytest.raises(InputError, match="16,384 columns"):
+        check_rows_output("out.XLSX", as_table(np.zeros((1, 16_385))))
+    with pytest.raises(InputError, match="32,767 characters"):
+        write_rows(tmp_path / "out.xlsx", read("a,b / 1," + "x" * 40_000), {})

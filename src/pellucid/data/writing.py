@@ -3,44 +3,54 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 import numpy as np
 import polars as pl
 
 from pellucid.data.names import free_name
+from pellucid.data.row_formats import FORMATS, Rows, check_fits_excel
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 
-_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-# Signed numbers however spelled, and a sign alone. They have no names or operators to run.
-_HARMLESS = (
-    r"^\s*(?:[-+]+|[-+](?i:inf)|"
-    r"[-+]\p{Sc}? ?[0-9.,][0-9.,'’ \u00a0\u202f]*(?:[eE][-+]?[0-9]+)?\s?[%\p{Sc}]?)\s*$"
-)
+Added = Mapping[str, np.ndarray | list[Any]]
 
 
 def write_atomically(path: str | Path, content: bytes | str) -> None:
     """Write beside the file and then swap, so that an interrupted run leaves the old one whole."""
-    data = content.encode() if isinstance(content, str) else content
+    with _reporting(path), _replacing(path) as stream:
+        stream.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def _reporting(path: str | Path) -> Iterator[None]:
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a device or pipe cannot be swapped
-            Path(path).write_bytes(data)
-        else:
-            _swap_in(Path(os.path.realpath(path)), data)
+        yield
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from None
 
 
-def _swap_in(target: Path, data: bytes) -> None:
+def _is_device(path: str | Path) -> bool:
+    return Path(path).exists() and not Path(path).is_file()
+
+
+@contextmanager
+def _replacing(path: str | Path) -> Iterator[IO[bytes]]:
+    if _is_device(path):  # a device or pipe cannot be swapped
+        with Path(path).open("wb") as stream:
+            yield stream
+        return
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".pellucid-{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as stream:
-            stream.write(data)
-        if target.exists():
-            shutil.copymode(target, draft)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -79,9 +89,54 @@ def _identity(path: Path) -> object:
     return status.st_dev, status.st_ino
 
 
-def write_rows(path: str | Path, table: Table, added: Mapping[str, np.ndarray | list[Any]]) -> None:
-    """Every input row as CSV, its cells as they were, followed by the added columns."""
-    columns = table.cells.get_columns()
+def check_rows_output(path: str | Path | None, table: Table | None = None) -> None:
+    """Refuse, before any work is done, a format that cannot be written or cannot hold the table."""
+    if path is not None and _ending(path) == ".xlsx" and table is not None:
+        check_fits_excel(str(path), *table.cells.shape)
+
+
+def _ending(path: str | Path) -> str:
+    name = Path(path).name.lower()
+    for ending in FORMATS:
+        if name.endswith(ending):
+            return ending
+    if not Path(path).suffix:
+        return ".csv"
+    raise InputError(
+        f"Cannot write rows to {path}: {Path(path).suffix} is not a format that pellucid writes. "
+        f"End the name in one of {', '.join(FORMATS)}."
+    )
+
+
+@contextmanager
+def rows_writer(path: str | Path) -> Iterator[Callable[[Table, Added], None]]:
+    """Yields `write(table, added)`, to be called for each batch of rows, always with the same columns.
+
+    Batches wait on disk. The file appears, in the format that its name ends in, only if the block succeeds.
+    """
+    start = FORMATS[_ending(path)]
+    with _reporting(path):
+        beside = None if _is_device(path) else Path(os.path.realpath(path)).parent
+        waiting = TemporaryDirectory(prefix=".pellucid-", dir=beside)
+    with waiting as folder, closing(start(str(path), Path(folder))) as sink:
+
+        def write(table: Table, added: Added) -> None:
+            with _reporting(path):
+                sink.add(_rows(table, added))
+
+        yield write
+        with _reporting(path), _replacing(path) as stream:
+            sink.finish(stream)
+
+
+def write_rows(path: str | Path, table: Table, added: Added) -> None:
+    """Every input row, its cells as they were, followed by the added columns."""
+    with rows_writer(path) as write:
+        write(table, added)
+
+
+def _rows(table: Table, added: Added) -> Rows:
+    columns = []
     taken = set(table.cells.columns)
     for wanted, values in added.items():
         name = free_name(wanted, taken if wanted not in taken else taken | set(added))
@@ -89,27 +144,5 @@ def write_rows(path: str | Path, table: Table, added: Mapping[str, np.ndarray | 
         listed = values.tolist() if isinstance(values, np.ndarray) and values.dtype == object else values
         column = pl.Series(name, listed, strict=False)
         columns.append(column.fill_nan(None) if column.dtype.is_float() else column)
-    frame = pl.DataFrame(columns)
-    header = _defused(
-        pl.Series([*(table.header or table.cells.columns), *frame.columns[table.cells.width :]])
-    ).to_list()
-    strings = [column for column in columns if column.dtype == pl.String]
-    if strings:
-        rows, cells = frame.height, _defused(pl.concat(strings, rechunk=True))
-        safe = {x.name: cells.slice(place * rows, rows).alias(x.name) for place, x in enumerate(strings)}
-        frame = pl.DataFrame([safe.get(column.name, column) for column in columns])
-    text = ",".join(map(_quoted_if_needed, header)) + "\n" + frame.write_csv(include_header=False)
-    # Without a byte-order mark, Excel shows accented letters wrongly.
-    write_atomically(path, text if text.isascii() else "\ufeff" + text)
-
-
-def _defused(cells: pl.Series) -> pl.Series:
-    """An apostrophe in front makes a spreadsheet show a cell instead of running it."""
-    cell = pl.first()
-    runs = cell.str.contains(_FORMULA) & ~cell.str.contains(_HARMLESS)
-    return cells.to_frame().select(pl.when(runs).then("'" + cell).when(cell != "").then(cell)).to_series()
-
-
-def _quoted_if_needed(name: str | None) -> str:
-    name = name or ""
-    return '"' + name.replace('"', '""') + '"' if set(name) & set(',"\r\n') else name
+    header = [*(table.header or table.cells.columns), *(column.name for column in columns)]
+    return Rows(header, pl.DataFrame([*table.cells.get_columns(), *columns]), table.frame)
