@@ -28,7 +28,7 @@ def repeated_noise(seed, jitter, name, spell):
     return frame(X, **{name: codes, "sick": rng.integers(2, size=60)[subject]})
 
 
-@pytest.mark.parametrize("jitter", [0, 0.05, 0.6])
+@pytest.mark.parametrize("jitter", [0, 0.05, 0.6, 1.5])
 @pytest.mark.parametrize(
     ("name", "spell"), [("patient_id", int), ("who", lambda n: f"P{n:03}"), ("zz", lambda n: int(n) + 100)]
 )

@@ -55,9 +55,8 @@ def prepare_study(table: Table, outcome: Outcome, options: MapOptions) -> Study:
         subjects: Subjects | None = named_subjects(table, outcome, group[0])
     else:
         barred = {outcome.name, *times, *telltales, *kept}
-        subjects = find_subjects(
-            table, [name for name in study.reasons if name not in barred], study.schema, study.values
-        )
+        candidates = [name for name in study.reasons if name not in barred]
+        subjects = find_subjects(table, candidates, study.schema, study.values, outcome.values)
         if subjects and subjects.is_code:
             study = _without(
                 study, choose_inputs(table, {subjects.column: SUBJECT_REASON} | set_aside, options.keep)

@@ -28,7 +28,9 @@ def subjects_from(table: Table, name: str) -> Subjects:
     return Subjects(name, np.unique(codes, return_inverse=True)[1], True)
 
 
-def find_subjects(table: Table, candidates: list[str], schema: Schema, values: np.ndarray) -> Subjects | None:
+def find_subjects(
+    table: Table, candidates: list[str], schema: Schema, values: np.ndarray, outcome: np.ndarray
+) -> Subjects | None:
     """The column of many repeating codes whose rows differ least in the inputs, if they differ little enough."""
     typed = dict(zip(table.frame.columns, table.frame.get_columns(), strict=True))
     repeating = [table.column(name) for name in candidates if _repeats(typed[name])]
@@ -46,7 +48,11 @@ def find_subjects(table: Table, candidates: list[str], schema: Schema, values: n
         distance, repeated = likeness.within(
             column, subjects.of_row, plain_code=declared or _is_serial(cells)
         )
-        limit = 0.9 if declared else 0.7 if repeated >= 0.5 and is_code else 0.25
+        limit = 0.7 if repeated >= 0.5 and is_code else 0.25
+        if declared or (repeated >= 0.5 and is_code and _share_outcomes(subjects.of_row, outcome)):
+            limit = (
+                0.97  # any likeness at all would let the forest recognise a subject and recall its outcome
+            )
         # Of columns that tell the subjects apart equally well, the one that looks most like a code wins.
         rank = distance - 0.1 * is_code - 0.1 * _is_serial(cells) - 0.3 * declared
         if distance < limit and rank < least:
@@ -61,6 +67,18 @@ def _repeats(cells: pl.Series) -> bool:
     if not FEWEST_SUBJECTS <= filled.n_unique() <= len(filled) - 5:
         return False
     return bool(filled.unique_counts().to_numpy().max() <= 0.15 * len(cells))
+
+
+def _share_outcomes(subjects: np.ndarray, outcome: np.ndarray) -> bool:
+    """Whether there are many subjects, and each one's rows nearly always have the same outcome."""
+    known = np.flatnonzero(~np.isnan(outcome))
+    order = known[np.argsort(subjects[known], kind="stable")]
+    same, differs = np.diff(subjects[order]) == 0, np.diff(outcome[order]) != 0
+    by_chance = 1 - ((np.unique(outcome[known], return_counts=True)[1] / len(known)) ** 2).sum()
+    return bool(
+        np.count_nonzero(~same) >= 2 * FEWEST_SUBJECTS - 1
+        and differs[same].sum() < 0.15 * by_chance * same.sum()
+    )
 
 
 def _could_be_code(cells: pl.Series) -> bool:
