@@ -37,7 +37,9 @@ def telltale_columns(table: Table, outcome: Outcome) -> dict[str, str]:
 def _tells(truth: np.ndarray, side: np.ndarray, outcome: Outcome, luck: float) -> str | None:
     count = int(side.sum())
     if not outcome.classes:
-        explained = count / (len(side) - count) * (truth[side].mean() - truth.mean()) ** 2 / (truth.var() or np.inf)
+        explained = (
+            count / (len(side) - count) * (truth[side].mean() - truth.mean()) ** 2 / (truth.var() or np.inf)
+        )
         return f"that alone explains {explained:.0%} of {outcome.name}" if explained >= 0.8 else None
     counts = np.bincount(truth[side].astype(int))
     usual = int(counts.argmax())
@@ -59,21 +61,28 @@ class Suspects(NamedTuple):
 
 
 def find_suspects(fit: MapFit, settings: MapSettings) -> Suspects | None:
-    def is_nearly_perfect(score: Score) -> bool:
-        return score.estimate.value >= max(
-            NEARLY_PERFECT[score.metric], (1 + 3 * score.chance) / 4 + (1 - score.chance) / 2
-        )
-
-    if not fit.signal or fit.score.estimate.value < NEARLY_PERFECT[fit.score.metric] - 0.05:
+    # With one class far the commonest, a high accuracy is no feat.
+    bar = max(NEARLY_PERFECT[fit.score.metric], 1 - (1 - fit.score.chance) / 4)
+    if not fit.signal or fit.score.estimate.value < bar - 0.05:
         return None
     quick = MapSettings(trees=48, seed=settings.seed, threads=settings.threads)
-    leading = np.argsort(-fit.importance, kind="stable")[:MOST_SUSPECTS]
-    scores = {int(column): _score(fit.training, np.array([column]), quick) for column in leading}
-    alone = {column: score for column, score in scores.items() if is_nearly_perfect(score)}
+    leading = np.argsort(-fit.importance, kind="stable")[:MOST_SUSPECTS].tolist()
+    scores = {
+        c: _score(fit.training, np.array([c]), quick) for c in leading if _at_best(fit.training, c) >= bar
+    }
+    alone = {column: score for column, score in scores.items() if score.estimate.value >= bar}
     if not alone:
         return None
     rest = np.setdiff1d(np.arange(len(fit.importance)), list(alone))
     return Suspects(alone, _score(fit.training, rest, settings) if len(rest) else None)
+
+
+def _at_best(training: Training, column: int) -> float:
+    """A cheap bound on a column's score: each of its bins predicts its own rows' mean."""
+    codes, targets = training.codes[:, column], training.targets
+    sums = np.column_stack([np.bincount(codes, targets.weight * part) for part in targets.matrix().T])
+    means = sums / np.bincount(codes, targets.weight).clip(1e-300)[:, None]
+    return score_of(means[codes], targets, training.units).estimate.value
 
 
 def _score(training: Training, columns: np.ndarray, settings: MapSettings) -> Score:

@@ -11,6 +11,7 @@ from pellucid.data.schema import Feature, Schema
 from pellucid.data.table import Column, Table
 
 FEWEST_SUBJECTS = 10
+MOST_CANDIDATES = 40
 COMPARED_COLUMNS = 60
 COMPARED_PAIRS = 1500
 
@@ -33,15 +34,20 @@ def find_subjects(
 ) -> Subjects | None:
     """The column of many repeating codes whose rows differ least in the inputs, if they differ little enough."""
     typed = dict(zip(table.frame.columns, table.frame.get_columns(), strict=True))
+    if (
+        len(candidates) > MOST_CANDIDATES
+    ):  # in a wide table, a column of plain numbers must stand near an edge
+        edges = {*candidates[: MOST_CANDIDATES // 2], *candidates[-MOST_CANDIDATES // 2 :]}
+        candidates = [
+            n for n in candidates if n in edges or table.column(n).kind != "number" or named_as_id(n)
+        ]
     repeating = [table.column(name) for name in candidates if _repeats(typed[name])]
     if not repeating:
         return None
     places = np.unique(np.linspace(0, values.shape[1] - 1, COMPARED_COLUMNS).astype(int))
     likeness = _Likeness(values[:, places], [schema.features[place] for place in places])
-    # Codes are tried first, which also bounds the work on a very wide table of rounded measurements.
-    repeating.sort(key=lambda column: not _could_be_code(typed[column.name]))
     best, least = None, np.inf
-    for column in repeating[: 2 * COMPARED_COLUMNS]:
+    for column in repeating:
         cells, subjects = typed[column.name], subjects_from(table, column.name)
         is_code = _could_be_code(cells)
         declared = column.kind == "id" or named_as_id(column.name)
