@@ -13,6 +13,8 @@ from pellucid.errors import InputError
 from pellucid.version import __version__
 
 if TYPE_CHECKING:
+    from pellucid.api.explore import TableOverview as TableOverview
+    from pellucid.api.explore import explore as explore
     from pellucid.api.forest_map import ForestMapClassifier as ForestMapClassifier
     from pellucid.api.forest_map import ForestMapRegressor as ForestMapRegressor
     from pellucid.api.map_table import TableMap as TableMap
@@ -24,6 +26,8 @@ _HOMES = {
     "ForestMapClassifier": "forest_map",
     "ForestMapRegressor": "forest_map",
     "TableMap": "map_table",
+    "TableOverview": "explore",
+    "explore": "explore",
     "map_table": "map_table",
     "read_table": "tables",
 }

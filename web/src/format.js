@@ -30,3 +30,9 @@ export function date(milliseconds) {
 
 export const clipped = (text, most) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
+
+/** Writes a histogram's edges so that neighbours differ. */
+export function edgeWriter(edges, dates) {
+  const digits = digitsToPart(edges.at(-2), edges.at(-1)) + 1;
+  return dates ? date : (edge) => number(edge, digits);
+}

@@ -1,6 +1,5 @@
 """`map_table`: the whole job in one call."""
 
-import html
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
@@ -11,16 +10,17 @@ from pellucid.analysis.map_export import added_columns, result_dict
 from pellucid.analysis.map_job import MapRun, map_with_model
 from pellucid.analysis.map_model import Explanation
 from pellucid.analysis.settings import MapOptions, MapSettings
+from pellucid.api.report import Report
 from pellucid.api.tables import names, table_from
-from pellucid.data.writing import check_outputs, write_atomically, write_rows
-from pellucid.render.html import render_page
+from pellucid.data.writing import check_outputs, write_rows
 from pellucid.views.map_report import map_scene
+from pellucid.views.scene import Scene
 
 if TYPE_CHECKING:
     from pellucid.api.forest_map import ForestMapClassifier, ForestMapRegressor
 
 
-class TableMap:
+class TableMap(Report):
     """A mapped table. In a notebook it shows its report."""
 
     def __init__(self, run: MapRun, source: str | None = None) -> None:
@@ -38,9 +38,8 @@ class TableMap:
         """What `pellucid map --json` prints."""
         return result_dict(self.result)
 
-    def to_html(self, row_data: bool = True) -> str:
-        """The report. Without `row_data` it holds nothing about any one row."""
-        return render_page(map_scene(self.result, row_data))
+    def _scene(self, row_data: bool) -> Scene:
+        return map_scene(self.result, row_data)
 
     def rows(self) -> pl.DataFrame:
         """Each row's position, subgroup and out-of-bag prediction, in the table's order."""
@@ -54,11 +53,6 @@ class TableMap:
         """The evidence behind the prediction for one of the table's rows, counted from 0."""
         return self._run.explain(row)
 
-    def save(self, path: str | PathLike[str], row_data: bool = True) -> None:
-        """Write the report."""
-        check_outputs([fspath(path)], [self._source])
-        write_atomically(fspath(path), self.to_html(row_data))
-
     def save_rows(self, path: str | PathLike[str]) -> None:
         """Write every row as it was, followed by the columns of `rows`."""
         check_outputs([fspath(path)], [self._source])
@@ -67,12 +61,6 @@ class TableMap:
     def _added(self) -> dict[str, np.ndarray | list[Any]]:
         result = self.result
         return added_columns(self._run.model, result.position, result.hierarchy.labels(), result.prediction)
-
-    def _repr_html_(self) -> str:
-        return (
-            f'<iframe title="pellucid report" srcdoc="{html.escape(self.to_html())}" '
-            'sandbox="allow-scripts allow-downloads" style="width:100%;height:900px;border:0"></iframe>'
-        )
 
     def __repr__(self) -> str:
         result, groups = self.result, max(self.result.hierarchy.labels().max(), 0)

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from pellucid.cli.explore import explore_command
 from pellucid.cli.map import map_command
 from pellucid.errors import InputError
 from pellucid.version import __version__
@@ -42,3 +43,4 @@ def main() -> None:
 
 
 main.add_command(map_command)
+main.add_command(explore_command)

@@ -4,7 +4,7 @@ A `style` is a place in the shared list of colour and symbol pairs; -1 is grey, 
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class Grid(Panel):
     rows: tuple[tuple[str, ...], ...]
     numeric: tuple[int, ...] = ()  # the columns to align right
     export_name: str | None = None  # offers the table as CSV
+    page: int | None = None  # shows so many rows at a time
+    one_line: bool = False  # scrolls sideways rather than wrap a cell
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,59 @@ class Explorer(Panel):
     guide: tuple[str, ...]
     export_name: str
     stamp: str | None = None
+
+
+@dataclass(frozen=True)
+class Heatmap(Panel):
+    """A value between -1 and 1 for each pair of names; NaN where there is none."""
+
+    names: tuple[str, ...]
+    values: list[list[float]]
+
+
+class Share(NamedTuple):
+    """A bar of coloured parts. Lengths, and the gap before it, are shares of the whole track."""
+
+    label: str
+    text: str
+    parts: list[float]
+    gap: float = 0
+    detail: str = ""
+
+
+class Histogram(NamedTuple):
+    edges: list[float]
+    counts: list[int]
+    dates: bool
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    badge: str
+    summary: str
+    histogram: Histogram | None = None
+    shares: tuple[Share, ...] = ()
+    facts: tuple[tuple[str, str], ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Cards(Panel):
+    """A small picture for each column, searchable and shown a page at a time."""
+
+    cards: tuple[Card, ...]
+    legend: tuple[tuple[str, int], ...] = ()  # (name, style) of each part of a bar
+    against: str | None = None  # the column that a card is plotted with, when opened
+
+
+@dataclass(frozen=True)
+class Workbench(Panel):
+    """Plots and a table of the rows that pass the reader's filters. It asks for "rows"."""
+
+    target: str | None
+    start: str  # the column plotted first
+    export_name: str
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,25 @@ import { drawLabels, placeLabels } from "../map/labels.js";
 import { stamp } from "../map/overlay.js";
 import { cssColour, swatch, symbolOf, SYMBOLS } from "../marks.js";
 
+export const AXIS = {
+  ticks: 5,
+  tickSize: 0,
+  tickPadding: 8,
+  grid: true,
+  labelAnchor: "center",
+  labelArrow: "none",
+};
+export const FRAME = {
+  marginLeft: 60,
+  marginBottom: 42,
+  marginTop: 10,
+  marginRight: 16,
+  style: { fontFamily: "inherit", fontSize: "12px", color: "var(--muted)" },
+};
+
+export const colourKey = ([name, style]) =>
+  h("li", h("i.patch", { style: `background:${cssColour(style)}` }), name);
+
 export function lines(panel, { channels, signal }) {
   const marks = () => {
     const point = channels.state[panel.marker];
@@ -102,7 +121,7 @@ export function scatter(panel, { channels, signal }) {
 }
 
 /** A Plot mark that uses the same symbols as the map. */
-function symbols(places, x, y, styleAt, radiusAt, opacity) {
+export function symbols(places, x, y, styleAt, radiusAt, opacity) {
   const draw = (i, left, top) =>
     svg("path", {
       d: SYMBOLS[symbolOf(styleAt(i))],
@@ -128,22 +147,13 @@ function plot(panel, width, marks, inset = 4) {
     label,
     domain: domain ?? undefined,
     tickFormat: isShare ? percent : undefined,
-    ticks: 5,
-    tickSize: 0,
-    tickPadding: 8,
-    grid: true,
-    labelAnchor: "center",
-    labelArrow: "none",
+    ...AXIS,
     inset,
   });
   return Plot.plot({
     width,
     height: heightFor(width),
-    marginLeft: 60,
-    marginBottom: 42,
-    marginTop: 10,
-    marginRight: 16,
-    style: { fontFamily: "inherit", fontSize: "12px", color: "var(--muted)" },
+    ...FRAME,
     ariaLabel: `${panel.title}: ${panel.y.label} against ${panel.x.label}`,
     x: axis(panel.x),
     y: axis(panel.y),
@@ -151,7 +161,7 @@ function plot(panel, width, marks, inset = 4) {
   });
 }
 
-function responsive(signal, draw) {
+export function responsive(signal, draw) {
   const element = h("div.plot");
   const redraw = () => element.clientWidth > 0 && fill(element, draw(element.clientWidth));
   // The height follows from the width, so an element with no height of its own is the one to watch.
