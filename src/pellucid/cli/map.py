@@ -96,10 +96,12 @@ def map_command(
         from pellucid.api.map_table import TableMap
         from pellucid.data.leaves import read_leaves, write_leaves
         from pellucid.data.reading import load_table
-        from pellucid.data.writing import check_outputs
+        from pellucid.data.writing import check_outputs, check_rows_output
 
         check_outputs([output, rows, leaves_out], [table, leaves_in])
+        check_rows_output(rows)
         loaded = load_table(table, reading)
+        check_rows_output(rows, loaded)
         leaves = None if leaves_in is None else read_leaves(leaves_in, loaded.frame.height)
         mapped = TableMap(map_with_model(loaded, options, leaves, progress))
         progress("Writing", 0.9)

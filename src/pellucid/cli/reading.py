@@ -9,6 +9,7 @@ import click
 from pellucid.data.options import KINDS, ReadOptions
 
 _OPTIONS = {
+    "sheet": click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
     "encoding": click.option("--encoding", help="The text's encoding, such as cp1252."),
     "delimiter": click.option("--delimiter", help="The sign between cells, or tab or space."),
     "header": click.option("--header/--no-header", default=None, help="Whether the first row holds names."),

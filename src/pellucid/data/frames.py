@@ -35,14 +35,16 @@ def as_table(data: Any, name: str = "table") -> Table:
     if not cells.height or not cells.width:
         raise InputError(f"{name} has no {'rows' if cells.width else 'columns'}.")
     limits.check_shape(name, *cells.shape)
-    declared = {
-        label: "category" for label, dtype in cells.schema.items() if dtype in (pl.Categorical, pl.Enum)
-    }
+    declared = declared_kinds(cells)
     if any(dtype not in (pl.Float64, pl.Int64, pl.String) for dtype in set(cells.dtypes)):
-        cells = pl.DataFrame([_simplified(column, name) for column in cells.get_columns()])
+        cells = pl.DataFrame([simplified(column, name) for column in cells.get_columns()])
     # An array has no names to tell an id by, and whoever passes one has chosen its columns.
     table = type_cells(cells, name, ReadOptions(kinds=declared), find_ids=named)
     return replace(table, notes=(*notes, *table.notes))
+
+
+def declared_kinds(cells: pl.DataFrame) -> dict[str, str]:
+    return {label: "category" for label, dtype in cells.schema.items() if dtype in (pl.Categorical, pl.Enum)}
 
 
 def _from_array(data: Any, name: str) -> pl.DataFrame:
@@ -134,7 +136,7 @@ def _spelled(cell: object) -> str | None:
     return None if cell is None else str(cell)
 
 
-def _simplified(column: pl.Series, name: str) -> pl.Series:
+def simplified(column: pl.Series, name: str) -> pl.Series:
     """The column in one of the few types that the typer knows."""
     dtype = column.dtype
     if isinstance(dtype, pl.Datetime):

@@ -1,6 +1,7 @@
 """Finding the table in a grid: titles, the header, empty rows, footers and ragged edges."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,6 @@ _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 200, 200, 40
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|(?P<also_a_level>mean|average)):?", re.IGNORECASE
 )
-_ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time|.+ .+|")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Body:
     lines: np.ndarray
     notes: list[str]
     header: tuple[str, ...] | None  # as it was spelled
+    places: Sequence[int] = ()  # where each column stood in the grid
 
 
 def find_body(grid: Grid, name: str, header: bool | None) -> Body:
@@ -39,6 +40,7 @@ class _Layout:
         self.columns = grid.cells.get_columns()
         self.sampled = pl.DataFrame(self.columns[:_SAMPLE_COLUMNS])
         self.rows = np.arange(grid.cells.height)  # those still taken for data
+        self.places: Sequence[int] = range(grid.cells.width)
 
     def body(self, header: bool | None) -> Body:
         if len(empty := self._blank_from(0, self.rows)):
@@ -59,7 +61,7 @@ class _Layout:
         if not len(self.rows):
             raise InputError(f"{self.name} has a header but no rows. If it has no header, give --no-header.")
         cells, spelled = self._fit_to(labels)
-        return Body(cells, self.grid.lines[self.rows], self.notes, spelled)
+        return Body(cells, self.grid.lines[self.rows], self.notes, spelled, self.places[: cells.width])
 
     def _sample(self, rows: np.ndarray) -> list[Row]:
         return [[(cell or "").strip() for cell in row] for row in self.sampled[rows].rows()]
@@ -127,11 +129,9 @@ class _Layout:
         return labels
 
     def _extra_header_rows(self, rows: list[Row]) -> int:
-        """A line of units, or Orange's lines of types and roles."""
+        """A line of units."""
         if len(rows) < 4:
             return 0
-        if self.name.endswith(".tab") and all(map(_ORANGE_TYPE.fullmatch, rows[0])):
-            return 2 if set(rows[1]) <= {"", "class", "meta", "ignore", "weight"} else 1
         columns = list(zip(*rows[1:31], strict=True))
         above_values = [cell for cell, column in zip(rows[0], columns, strict=True) if holds_values(column)]
         words = [cell for cell in above_values if cell and not is_usual_mark(cell)]
@@ -209,6 +209,7 @@ class _Layout:
                 self.notes.append(
                     f"Left out {counted(width - len(kept), 'column')} with no name and no values."
                 )
+            self.places = kept
             spelled = tuple(labels[place] or "" for place in kept)
             names, notes = distinct_names(spelled)
             self.notes += notes

@@ -1,5 +1,10 @@
 """How large a table may be."""
 
+import numpy as np
+import polars as pl
+
+from pellucid.data.notes import quoted
+from pellucid.data.table import place
 from pellucid.errors import InputError
 
 MAX_ROWS = 10_000_000
@@ -21,7 +26,22 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         (rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise InputError(f"{name} has more than the limit of {limit:,} {what}. Save a part of it.")
+            raise too_large(name, limit, what)
+
+
+def too_large(name: str, limit: int, what: str) -> InputError:
+    return InputError(f"{name} has more than the limit of {limit:,} {what}. Save a part of it.")
+
+
+def check_cells(name: str, cells: pl.DataFrame, lines: np.ndarray | None) -> None:
+    for column in cells:
+        if column.dtype == pl.String and len(rows := (column.str.len_bytes() > MAX_CELL_LENGTH).arg_true()):
+            for row in rows:
+                if len(column[row]) > MAX_CELL_LENGTH:
+                    raise InputError(
+                        f"{name}, {place(lines, row)}, column {quoted(column.name)}: a cell is longer than "
+                        f"the limit of {MAX_CELL_LENGTH:,} characters. Shorten it."
+                    )
 
 
 def cell_too_long(name: str, line: int) -> InputError:

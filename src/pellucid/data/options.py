@@ -18,6 +18,7 @@ class ReadOptions:
     date_format: str | None = None  # as for strptime, such as %d/%m/%Y
     missing: tuple[str, ...] = ()  # marks that mean "no value", beside the usual ones
     kinds: Mapping[str, str] = field(default_factory=dict, hash=False)
+    sheet: str | int | None = None  # a name, or a number counted from 1
 
     def __post_init__(self) -> None:
         marks = (self.missing,) if isinstance(self.missing, str) else self.missing

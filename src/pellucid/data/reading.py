@@ -4,28 +4,102 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from pellucid.data import sources
+from pellucid.data import limits, sources
+from pellucid.data.formats.contents import Contents
+from pellucid.data.formats.detection import binary_format, text_format
+from pellucid.data.formats.orange import read_orange
 from pellucid.data.layout import find_body
+from pellucid.data.names import find_name
 from pellucid.data.options import DEFAULTS, ReadOptions
 from pellucid.data.splitting import split
-from pellucid.data.table import Table
+from pellucid.data.table import Column, Table
 from pellucid.data.typer import type_cells
+from pellucid.errors import InputError
 
 
 def load_table(source: str | Path, options: ReadOptions = DEFAULTS) -> Table:
-    """Read a delimited text file (gzipped or not), "-" for standard input, or "example:NAME"."""
+    """Read a file in any format (packed or not), "-" for standard input, or "example:NAME"."""
     if isinstance(source, str) and source.startswith("example:"):
         from pellucid.data.examples import load_example
 
         return load_example(source.removeprefix("example:"), options)
     name = sources.source_name(source)
+    try:
+        contents, sha256 = _contents(source, name, options)
+        return replace(_typed(contents, name, options), sha256=sha256)
+    except MemoryError:
+        raise InputError(f"{name} does not fit in this computer's memory. Save a part of it.") from None
+
+
+def _contents(source: str | Path, name: str, options: ReadOptions) -> tuple[Contents, str]:
     data = sources.read_bytes(source)
     sha256 = hashlib.sha256(data).hexdigest()
-    data, notes = sources.to_utf8(sources.unpack(data, name), name, options.encoding)
-    grid = split(data, name, options.delimiter)
-    del data
+    data = sources.unpack(data, name)
+    kind = binary_format(data, name)
+    if options.sheet is not None and kind != "workbook":
+        raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    if kind:
+        contents = _from_binary(
+            data, kind, name, options, None if source == "-" else Path(source).expanduser()
+        )
+        limits.check_cells(name, contents.cells, contents.lines)
+    else:
+        data, notes = sources.to_utf8(data, name, options.encoding)
+        contents = _from_text(data, name, options)
+        contents = replace(contents, notes=notes + contents.notes)
+    if contents.cells.is_empty():
+        raise InputError(f"{name} has no rows. A table needs a header and some rows.")
+    return contents, sha256
+
+
+def _from_binary(data: bytes, kind: str, name: str, options: ReadOptions, path: Path | None) -> Contents:
+    if kind == "workbook":
+        from pellucid.data.formats.workbooks import read_workbook
+
+        return read_workbook(data, name, options)
+    if kind == "parquet":
+        from pellucid.data.formats.parquet import read_parquet
+
+        return read_parquet(data, name)
+    from pellucid.data.formats.statistical import read_statistical
+
+    return read_statistical(data, name, kind, path, options.encoding)
+
+
+def _from_text(text: bytes, name: str, options: ReadOptions) -> Contents:
+    if kind := text_format(text, name):
+        from pellucid.data.formats.arff import read_arff
+        from pellucid.data.formats.json_lines import read_json
+
+        contents = (read_arff if kind == "arff" else read_json)(text, name)
+        limits.check_cells(name, contents.cells, contents.lines)
+        return contents
+    grid = split(text, name, options.delimiter)
+    if options.header is not False and (declared := read_orange(grid, name)):
+        return declared
     body = find_body(grid, name, options.header)
-    table = type_cells(body.cells, name, options, lines=body.lines, delimiter=grid.delimiter)
+    return Contents(body.cells, [*grid.notes, *body.notes], body.lines, body.header, grid.delimiter)
+
+
+def _typed(contents: Contents, name: str, options: ReadOptions) -> Table:
+    """What the user says of a column overrules what the file says."""
+    cells = contents.cells
+    given = {find_name(column, cells.columns, name): kind for column, kind in options.kinds.items()}
+    told = replace(options, kinds={**contents.kinds, **given}, missing=options.missing + contents.missing)
+    table = type_cells(cells, name, told, lines=contents.lines, delimiter=contents.delimiter)
     return replace(
-        table, notes=(*notes, *grid.notes, *body.notes, *table.notes), sha256=sha256, header=body.header
+        table,
+        columns=tuple(x if x.name in given else _as_declared(x, contents) for x in table.columns),
+        notes=(*contents.notes, *table.notes),
+        header=contents.header,
+        target=contents.target,
+        options=options,
     )
+
+
+def _as_declared(column: Column, contents: Contents) -> Column:
+    if column.kind != "empty" and (reason := contents.set_aside.get(column.name)):
+        return replace(column, kind="id" if column.kind in ("number", "id") else "text", reason=reason)
+    if column.kind == "text" and column.name in contents.kinds:
+        return replace(column, reason="the file holds it as text")
+    return column

@@ -2,26 +2,33 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 from pellucid.data import limits
+from pellucid.data.formats.contents import reporting_damage
 from pellucid.errors import InputError
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # East Asian code pages are not offered: a lone Western accent is often mistaken for them.
 _WINDOWS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256")
+_BEST_PACKING = 1032  # deflate cannot shrink anything further
+_UNPACKED_ON_TRUST = 1 << 27
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"PAR1\x15": "a Parquet file",
     b"%PDF-": "a PDF file",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
-    b"$FL2": "an SPSS file",
-    b"<stata_dta>": "a Stata file",
+    b"BZh91AY": "a bzip2 archive",
+    b"\xfd7zXZ": "an xz archive",
+    b"\x28\xb5\x2f\xfd": "a Zstandard archive",
+    b"SQLite format 3": "an SQLite database",
+    b"ARROW1\0": "an Arrow file",
+    b"RDX3\n": "an R workspace",
+    b"X\n\0\0\0": "an R object",
 }
 
 
@@ -39,26 +46,64 @@ def read_bytes(source: str | Path) -> bytes:
             raise InputError(f"{source} is a folder. Name a table in it.")
         limits.check_bytes(name, path.stat().st_size)
         with path.open("rb") as stream:
-            return stream.read() if path.is_file() else _drain(stream, name)
+            return _drain(stream, name)
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror}. Check the name and the folder.") from None
 
 
 def unpack(data: bytes, name: str) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
+    """The content of a gzip file, or of a zip archive of one table. A workbook stays as it is."""
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzip(data, name)
+    return _unzip(data, name) if data.startswith(b"PK\x03\x04") else data
+
+
+def _gunzip(data: bytes, name: str) -> bytes:
+    if limits.MAX_BYTES < int.from_bytes(data[-4:], "little") <= _BEST_PACKING * len(data):
+        raise InputError(
+            f"{name} is incomplete, or unpacks to more than the limit of {limits.MAX_BYTES:,} bytes. "
+            "Fetch it again, or save a part of it."
+        )
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            content = io.BytesIO()
+            for block in _blocks(stream, name):
+                if stream.tell() <= _UNPACKED_ON_TRUST:  # beyond that, measure before taking the memory
+                    content.write(block)
+            if stream.tell() == content.tell():
+                return content.getvalue()
+            stream.seek(0)
             return _drain(stream, name)
     except (OSError, EOFError, zlib.error):
         raise InputError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
+
+
+def _unzip(data: bytes, name: str) -> bytes:
+    from zipfile import ZipFile
+
+    with reporting_damage(name, "workbook or zip archive"), ZipFile(io.BytesIO(data)) as archive:
+        limits.check_bytes(name, sum(member.file_size for member in archive.infolist()))
+        if any(x.startswith("xl/") or x == "content.xml" for x in archive.namelist()):
+            return data
+        files = [x for x in archive.infolist() if not x.is_dir() and not x.filename.startswith("__MACOSX/")]
+        if len(files) != 1 or files[0].flag_bits & 1:
+            raise InputError(
+                f"{name} is a locked archive, or one of several files. Unpack it and name the table."
+            )
+        with archive.open(files[0]) as stream:
+            content = _drain(stream, name)
+        if content.startswith(b"PK\x03\x04"):
+            limits.check_bytes(
+                name, sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist())
+            )
+        return content
 
 
 def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, list[str]]:
     """The text as UTF-8 without a byte-order mark, and a note if its encoding was a guess."""
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise InputError(f"{name} is {what}, not delimited text. Save the table as CSV.")
+            raise InputError(f"{name} is {what}, not a table that pellucid reads. Save the table as CSV.")
     used = encoding or _detect(data)
     if used is None:
         raise InputError(f"{name} does not look like text. Save the table as CSV, or give --encoding.")
@@ -87,7 +132,21 @@ def _detect(data: bytes) -> str | None:
 
 def _drain(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
     content = io.BytesIO()
-    while block := stream.read(1 << 22):
-        content.write(block)
-        limits.check_bytes(name, content.tell())
+    content.writelines(_blocks(stream, name))
     return content.getvalue()
+
+
+def _blocks(stream: IO[bytes] | gzip.GzipFile, name: str) -> Iterator[bytes]:
+    """The stream in pieces, up to the first that crosses a limit."""
+    size = lines = 0
+    while block := stream.read(1 << 22):
+        if not size:
+            plain = b"\0" not in block and not re.match(rb"(\xef\xbb\xbf)?\s*[\[{]", block)
+            first_line = block.partition(b"\n")[0].partition(b"\r")[0]
+            if plain:
+                limits.check_shape(name, 0, max(map(first_line.count, b",;\t|")) + 1)
+        size, lines = size + len(block), lines + block.count(b"\n")
+        limits.check_bytes(name, size)
+        if plain:
+            limits.check_shape(name, lines - 1, 1)
+        yield block

@@ -71,13 +71,8 @@ def _without_lone_returns(text: bytes) -> bytes:
 
 
 def _refuse_other_text(text: bytes, name: str) -> None:
-    for pattern, what in (
-        (rb"(?:\s*%[^\n]*\n)*+\s*@relation\s", "an ARFF file"),
-        (rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', "JSON"),
-        (rb"\s*<(\?xml|!doctype|html|table)", "a web page or XML"),
-    ):
-        if re.match(pattern, text[:100_000], re.IGNORECASE):
-            raise InputError(f"{name} is {what}, not delimited text. Save the table as CSV.")
+    if re.match(rb"\s*<(\?xml|!doctype|html|table)", text[:100_000], re.IGNORECASE):
+        raise InputError(f"{name} is a web page or XML, not a table. Save the table as CSV.")
 
 
 def _split_regular(text: bytes, delimiter: str, width: int, lines: int) -> pl.DataFrame | None:
