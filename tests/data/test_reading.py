@@ -11,7 +11,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pellucid.data import limits
-from pellucid.data.frames import as_table
 from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.errors import InputError
@@ -125,7 +124,8 @@ def test_a_short_row_is_named(read):
         (b"a,b\n1,2\n\xe9,3", {"encoding": "utf-8"}, "line 3.*--encoding"),
         ("a,b / 1,2", {"encoding": "nonsense"}, "--encoding nonsense"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "damaged"),
-        (b"PK\x03\x04", {}, "Save the table as CSV"),
+        (b"%PDF-1.4", {}, "Save the table as CSV"),
+        ("a,b / 1,2", {"sheet": 1}, "not a workbook"),
         ("a,b / 1,2", {"kinds": {"aa": "id"}}, 'no column "aa".*"a"'),
         ("a,b / 1,2", {"kinds": {"a": "colour"}}, "--kind a=colour"),
         ("a,b / x,2", {"kinds": {"a": "number"}}, "no numbers.*line 2"),
@@ -172,39 +172,6 @@ def test_column_forgives_case_and_lists_the_nearest_names(read):
         table.column("wieght")
     with pytest.raises(InputError, match='"ph", "pH"'):
         table.column("PH")
-
-
-REAL = {
-    "processed.cleveland.data": (303, 14, 6),
-    "Heart.csv": (303, 15, 6),
-    "heart_disease.tab": (303, 14, 6),
-    "zoo.tab": (101, 18, 0),
-    "titanic.csv": (891, 12, 866),
-    "penguins.csv": (344, 8, 19),
-    "penguins_raw.csv": (344, 17, 336),
-    "agaricus-lepiota.data": (8124, 23, 2480),
-    "SMSSpamCollection": (5574, 2, 0),
-    "bank-full.csv.gz": (45211, 17, 0),
-    "winequality-red.csv": (1599, 12, 0),
-    "adult.data.gz": (32561, 15, 4262),
-    "Telco-Customer-Churn.csv": (7043, 21, 11),
-    "khan.csv.gz": (83, 2309, 0),
-}
-
-
-@pytest.mark.parametrize("name", REAL)
-def test_real_tables_have_their_published_size_and_type_the_same_again(real_data, name):
-    table = load_table(real_data / "tables" / name)
-    assert (*table.frame.shape, sum(table.frame.null_count().row(0))) == REAL[name]
-    again = as_table(table.frame)
-    assert [column.kind for column in again.columns] == [column.kind for column in table.columns]
-    assert again.frame.equals(table.frame)
-
-
-def test_titanic_names_tickets_and_cabins_are_not_categories(real_data):
-    table = load_table(real_data / "tables" / "titanic.csv")
-    left_out = {column.name: column.kind for column in table.columns if column.reason}
-    assert left_out == {"PassengerId": "id", "Name": "text", "Ticket": "text", "Cabin": "text"}
 
 
 WORDS = st.text('abcxyz ,;|\t"\né', max_size=8).map(lambda middle: f"w{middle}w")

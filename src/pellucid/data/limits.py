@@ -10,6 +10,7 @@ from pellucid.errors import InputError
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 200_000
 MAX_CELLS = 200_000_000
+MAX_ODS_CELLS = 100_000_000  # set by calamine
 MAX_CELL_LENGTH = 1_000_000  # characters
 MAX_BYTES = 2_000_000_000  # after unpacking
 

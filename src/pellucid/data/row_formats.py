@@ -45,6 +45,17 @@ class Rows:
             for start in range(0, self.cells.height, step)
         ]
 
+    def without_marks(self, cells: pl.Series) -> pl.Series:
+        """Null for a mark such as NA, where it was read as missing."""
+        typed = self.typed.get_column(cells.name, default=None)
+        if cells.dtype != pl.String or typed is None:
+            return cells
+        return (
+            pl.select(pl.when(typed.is_not_null() | ~_is_mark(cells)).then(cells))
+            .to_series()
+            .alias(cells.name)
+        )
+
     def values(self, cells: pl.Series) -> pl.Series | None:
         """The numbers or dates that a column of text spells, with null where a cell says more."""
         typed = self.typed.get_column(cells.name, default=None)
@@ -57,6 +68,10 @@ class Rows:
             typed = typed.fill_null(text.cast(typed.dtype, strict=False))
         bare = text.str.contains(_BARE_NUMBER if typed.dtype.is_numeric() else _BARE_DATE)
         return pl.select(pl.when(bare).then(typed)).to_series().alias(cells.name)
+
+
+def _is_mark(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars().str.to_lowercase().is_in(["", *USUAL_MARKS])
 
 
 class Sink(Protocol):
@@ -119,6 +134,7 @@ class _Parquet:
         for place, cells in enumerate(rows.cells.get_columns()):
             values, kind = self._values(rows, cells)
             self.kinds.setdefault(cells.name, set()).update(kind)
+            cells = rows.without_marks(cells) if "cells" in kind else cells
             columns += [cells.alias(f"cells{place}"), values.alias(f"values{place}")]
         self.parts.append(self.folder / str(len(self.parts)))
         pl.DataFrame(columns).write_parquet(self.parts[-1], compression="lz4", statistics=False)
@@ -130,7 +146,7 @@ class _Parquet:
             return nothing, ["cells"]
         values = rows.values(cells)
         rest = (cells if values is None else cells.filter(values.is_null())).drop_nulls().unique()
-        if not rest.str.strip_chars().str.to_lowercase().is_in(["", *USUAL_MARKS]).all():
+        if not _is_mark(rest).all():
             return nothing, ["cells"]
         if values is None or not values.count():
             return nothing, []

@@ -67,7 +67,8 @@ class _Reader:
         return tokens
 
     def _attributes(self) -> list[_Attribute]:
-        attributes, depth = [], 0
+        attributes: list[_Attribute] = []
+        depth = 0
         for text in self.texts:
             keyword, *rest = self._tokens(text)
             keyword = keyword.lower()

@@ -3,6 +3,8 @@
 import io
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import numpy as np
@@ -21,6 +23,8 @@ from pellucid.data.options import ReadOptions
 from pellucid.data.splitting import Grid
 from pellucid.errors import InputError
 
+_ENDINGS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
+
 
 @dataclass
 class _Sheet:
@@ -38,20 +42,10 @@ class _Sheet:
 
 def read_workbook(data: bytes, name: str, options: ReadOptions) -> Contents:
     with reporting_damage(name, "workbook"):
-        try:
-            book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        except calamine.PasswordError:
-            raise InputError(f"{name} is locked with a password. Save a copy without one.") from None
-        except calamine.CalamineError as error:
-            if "EncryptedPackage".encode("utf-16-le") in data:
-                raise InputError(f"{name} is locked with a password. Save a copy without one.") from None
-            if "limit" in str(error).lower():
-                raise limits.too_large(name, limits.MAX_CELLS, "cells") from None
-            raise
         archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
-        sheet = _choose(book, archive, name, options.sheet)
-    if len(book.sheet_names) > 1:
-        others = listed(quoted(x) for x in book.sheet_names if x != sheet.name)
+        sheet, titles = _open(data, archive, name, options.sheet)
+    if len(titles) > 1:
+        others = listed(quoted(x) for x in titles if x != sheet.name)
         sheet.notes.insert(0, f"Read the sheet {quoted(sheet.name)}. For another, give --sheet: {others}.")
         name = f"{name}, sheet {quoted(sheet.name)},"
     if not (sheet.kinds != mixed.EMPTY).any():
@@ -65,6 +59,31 @@ def read_workbook(data: bytes, name: str, options: ReadOptions) -> Contents:
         mixed.settle(cells, kinds[:, place]) for cells, place in zip(body.cells, body.places, strict=True)
     ]
     return Contents(pl.DataFrame(columns), sheet.notes + body.notes, body.lines, body.header)
+
+
+def _open(
+    data: bytes, archive: ZipFile | None, name: str, wanted: str | int | None
+) -> tuple[_Sheet, list[str]]:
+    """The sheet, and the names of all. calamine says why it fails only for a file with the right ending."""
+    locked = InputError(f"{name} is locked with a password. Save a copy without one.")
+    if not archive and "EncryptedPackage".encode("utf-16-le") in data:
+        raise locked
+    members = archive.namelist() if archive else []
+    ending = next(
+        (ending for member, ending in _ENDINGS.items() if member in members), "xlsx" if archive else "xls"
+    )
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / f"book.{ending}"
+        path.write_bytes(data)
+        try:
+            with calamine.CalamineWorkbook.from_path(path) as book:
+                return _choose(book, archive, name, wanted), book.sheet_names
+        except calamine.PasswordError:
+            raise locked from None
+        except calamine.CalamineError as error:
+            if "Cell limit" in str(error):
+                raise limits.too_large(name, limits.MAX_ODS_CELLS, "cells") from None
+            raise
 
 
 def _choose(
