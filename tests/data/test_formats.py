@@ -154,6 +154,7 @@ def test_quoted_arff_strings_come_back(cells, quote):
         (ARFF_HEAD, "no rows"),
         ('{"a":1} / {"a":', "line 2: not a JSON record"),
         ('{"a":1} / [1]', "line 2: not a JSON record"),
+        ('// export / {"a":1,"b":2}', "line 1: not a JSON record"),
         ('{"a":1,"a":2}', "twice"),
         ('{"a":[1,2],"b":[3,4]}', "one object for each row"),
     ],
@@ -177,6 +178,11 @@ def test_orange_headers(read, header):
     }
     assert (table.target, table.column("bed").reason) == ("y", 'the file marks it as "meta"')
     assert read(text, kinds={"LEGS": "number"}).column("legs").kind == "number"
+
+
+def test_a_column_added_to_an_orange_file_spoils_no_other(read):
+    table = read("x\ty\tz / c\td\tok / \tclass\tok / 1\ta\tok / 2\tb\tno")
+    assert (table.target, table.frame["x"].to_list()) == ("y", [1, 2])
 
 
 def test_data_that_looks_like_an_orange_header_stays(read):

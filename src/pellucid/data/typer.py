@@ -237,7 +237,11 @@ class _Typer:
     def _merge_variants(self, values: pl.Series, levels: dict[str, int]) -> pl.Series:
         if same := categories.variants(levels, categories.meaning_among(levels)):
             values = categories.respell(values, same)
-            text = listed(f"{quoted(old)} is read as {quoted(new)}" for old, new in same.items())
+            text = listed(
+                f"{quoted(old)} is read "
+                + ("with other spacing" if quoted(old) == quoted(new) else f"as {quoted(new)}")
+                for old, new in same.items()
+            )
             self.notes.add(values.name, text, "other spellings of a value are read as its commonest")
         if apart := categories.variants({x: n for x, n in levels.items() if x not in same}, str.lower):
             pairs = listed((f"{quoted(rare)} and {quoted(usual)}" for rare, usual in apart.items()), 3)

@@ -56,10 +56,14 @@ def _three_lines(grid: Grid, top: list[list[str]], first: int, named_so: bool) -
     rows = [place for place in range(first + 1, len(top)) if any(top[place])][:2]
     if not rows:
         return None
-    types = top[rows[0]]
+    types, flags = top[rows[0]], top[rows[-1]]
+    if "class" in flags and 2 * sum(cell in _TYPES for cell in types) > len(types):
+        for place, flag in enumerate(flags):  # a column added by hand declares nothing
+            if _roles([flag]) is None:
+                types[place] = flags[place] = ""
     typed = all(not cell or cell in _TYPES or " " in cell for cell in types)
-    roles = _roles(top[rows[-1]] if typed else types)
-    if typed and roles and len(rows) == 2 and top[rows[1]].count("c") > 1 and not named_so:
+    roles = _roles(flags if typed else types)
+    if typed and roles and len(rows) == 2 and flags.count("c") > 1 and not named_so:
         return None
     spelled_out = any(len(cell) > 6 and cell in _TYPES for cell in types)
     has_class = roles is not None and any("class" in cell.split() for row in rows for cell in top[row])
