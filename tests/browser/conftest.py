@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pellucid.api.report import Report
 from pellucid.render.html import render_page
 from pellucid.views.map_report import map_scene
 
@@ -24,7 +25,9 @@ def open_report(browser, tmp_path):
 
     def open_(result, row_data=True, **options):
         path = tmp_path / f"report-{len(contexts)}.html"
-        path.write_text(render_page(map_scene(result, row_data)), encoding="utf-8")
+        shows_itself = isinstance(result, Report)
+        html = result.to_html(row_data) if shows_itself else render_page(map_scene(result, row_data))
+        path.write_text(html, encoding="utf-8")
         contexts.append(browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options))
         page = contexts[-1].new_page()
         local = (path.as_uri(), "blob:", "data:")

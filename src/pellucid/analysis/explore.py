@@ -132,7 +132,7 @@ def _worth_comparing(codes: dict[str, Coded], target: Target | None) -> list[str
 
 
 def date_text(milliseconds: float, with_time: bool = True) -> str:
-    moment = datetime(1970, 1, 1) + timedelta(seconds=round(milliseconds / 1000))
+    moment = datetime(1970, 1, 1) + timedelta(seconds=milliseconds // 1000)
     return moment.isoformat(" ").removesuffix(" 00:00:00") if with_time else moment.date().isoformat()
 
 
@@ -200,6 +200,6 @@ def _column_dict(column: ColumnSummary) -> dict[str, Any]:
         }
     elif column.infinite:
         record |= {"min": None, "mean": None, "max": None, "infinite": column.infinite}
-    elif column.kind == "category":
+    if column.commonest and not column.identifying:
         record["values"] = dict(column.commonest)
     return record

@@ -68,12 +68,21 @@ def link(a: Coded, b: Coded) -> Link:
     if a.cuts is None and b.cuts is None:
         return _cramers_v(counts, rows)
     if a.cuts is None or b.cuts is None:
-        return _rank_ratio(counts if a.cuts is None else counts.T, rows)
+        by_level = counts if a.cuts is None else counts.T
+        return _simpler(_rank_ratio(by_level, rows), _cramers_v(_in_eighths(by_level.T), rows))
     rho = float(_ranks(counts.sum(axis=1)) @ counts @ _ranks(counts.sum(axis=0))) / rows
     steady = _explained(rho**2, 1, rows)._replace(direction=int(np.sign(rho)))
-    bent = max(_rank_ratio(np.add.reduceat(t, even_runs(t.sum(axis=1), 8)), rows) for t in (counts, counts.T))
-    # A curve has more freedom to fit noise, so it must be clearly the better account.
-    return bent if bent.strength > steady.strength + 0.1 and bent.surprise > steady.surprise else steady
+    return _simpler(steady, max(_rank_ratio(_in_eighths(each), rows) for each in (counts, counts.T)))
+
+
+def _simpler(steady: Link, bent: Link) -> Link:
+    """A curve has more freedom to fit noise, so it must be clearly the better account."""
+    clearly = bent.strength > steady.strength + 0.1 and bent.surprise > max(steady.surprise, 3)
+    return bent if clearly else steady
+
+
+def _in_eighths(counts: np.ndarray) -> np.ndarray:
+    return np.add.reduceat(counts, even_runs(counts.sum(axis=1), 8))
 
 
 def even_runs(sizes: np.ndarray, most: int) -> np.ndarray:
@@ -110,7 +119,7 @@ def _cramers_v(counts: np.ndarray, rows: int) -> Link:
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / rows
     chi_square = float(((counts - expected) ** 2 / expected).sum())
     freedom, fewer = (counts.shape[0] - 1) * (counts.shape[1] - 1), min(counts.shape) - 1
-    if max(counts.shape) == rows:
+    if max(counts.shape) == rows or not fewer:
         return Link(0.0, rows=rows)
     share = (chi_square / rows - freedom / (rows - 1)) / (fewer - fewer**2 / (rows - 1))
     # One row in two rare levels can make chi-square huge. The likelihood ratio is not fooled.

@@ -11,6 +11,7 @@ from pellucid.data.table import Column, Kind
 
 MOST_BINS = 30
 MOST_LEVELS = 200
+FEW_NUMBERS = 6
 DAY = 86_400_000
 
 
@@ -39,7 +40,7 @@ class ColumnSummary:
     distinct: int = 0
     infinite: int = 0
     spread: Spread | None = None
-    commonest: tuple[tuple[str, int], ...] = ()  # of a column of words, ties by spelling
+    commonest: tuple[tuple[str, int], ...] = ()  # levels, commonest first; or a few numbers, in their order
 
     @property
     def identifying(self) -> bool:
@@ -65,7 +66,7 @@ def summarise(column: Column, values: pl.Series) -> ColumnSummary:
         return replace(summary, distinct=tally.height, commonest=tuple(top))
     ordered = np.sort(as_numbers(values))[: summary.filled]
     finite = ordered[np.isfinite(ordered)]
-    return replace(
+    summary = replace(
         summary,
         # Floats cannot tell long integers, or close times, apart.
         distinct=1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
@@ -74,6 +75,10 @@ def summarise(column: Column, values: pl.Series) -> ColumnSummary:
         infinite=len(ordered) - len(finite),
         spread=_spread(finite, column.kind == "date") if len(finite) else None,
     )
+    if column.kind != "number" or summary.distinct > FEW_NUMBERS or summary.infinite:
+        return summary
+    few = values.drop_nulls().alias("level").value_counts(name="rows").sort("level").rows()
+    return replace(summary, commonest=tuple((str(value).removesuffix(".0"), rows) for value, rows in few))
 
 
 def _spread(ordered: np.ndarray, is_date: bool) -> Spread:

@@ -42,7 +42,7 @@ def column_card(column: ColumnSummary, row_data: bool) -> Card:
     if not _describable(column, row_data):
         why = column.reason or "it has too few values"
         return Card(column.name, column.kind, summary, note=f"Not drawn: {why}.")
-    if (spread := column.spread) is None:
+    if (spread := column.spread) is None or column.commonest:
         note = f"{counted(column.infinite, 'infinite value')}." if column.infinite else ""
         return Card(column.name, column.kind, summary, shares=_level_shares(column, row_data), note=note)
     figures, is_date = statistics(column, row_data), column.kind == "date"

@@ -73,10 +73,10 @@ def _about_duplicates(result: Exploration) -> Iterator[str]:
         yield f"Removed {counted(result.removed, 'duplicate row')}, keeping the first of each."
     elif result.duplicates:
         share = percent(result.duplicates / len(result.positions))
-        yield f"It has {counted(result.duplicates, 'duplicate row')} ({share}), kept here; --drop-duplicates removes repeats."
+        yield f"It has {counted(result.duplicates, 'duplicate row')} ({share}), which --drop-duplicates removes."
     if result.duplicates_but_for_ids:
         ids = listed([column.name for column in result.columns if column.kind == "id"])
-        yield f"In {counted(result.duplicates_but_for_ids, 'row')}, only {ids} differs from an earlier row."
+        yield f"Ignoring {ids}, an earlier row is repeated by {counted(result.duplicates_but_for_ids, 'row')}."
 
 
 def _about_columns(columns: tuple[ColumnSummary, ...]) -> Iterator[str]:

@@ -43,21 +43,14 @@ def explore_scene(result: Exploration, row_data: bool = True) -> Scene:
         Section("The columns", (cards,), limit, "Columns"),
     ]
     if target and target.breakdowns:
-        lead = f"Strongest link first: {STRENGTH} A link is no proof of a cause."
+        against = target_cards(target, row_data, MOST_CARDS)
+        lead = f"Strongest link first: {STRENGTH} A link is no proof of a cause. {against.caption}"
         title = f"Each column against {target.column.name}"
-        sections.append(Section(title, (target_cards(target, row_data, MOST_CARDS),), lead, "Target"))
-    data: dict[str, object] = {}
-    if row_data:
-        rows, omissions = embedded_rows(result)
-        if rows.fields:
-            data["rows"] = rows
-            start = (
-                target.breakdowns[0].column.name
-                if target and target.breakdowns
-                else next(iter(result.compared), "")
-            )
-            bench = Workbench(target.column.name if target else None, start, stem, caption=omissions)
-            sections.append(Section("Plot and filter", (bench,), short_title="Plots"))
+        sections.append(Section(title, (replace(against, caption=""),), lead, "Target"))
+    rows, omissions = embedded_rows(result) if row_data else (None, "")
+    if rows and rows.fields:
+        name = stem if len(rows.positions) == rows.total else f"{stem}-sample"
+        sections.append(Section("Plot and filter", (_workbench(result, name),), omissions, "Plots"))
     if result.links:
         sections.append(Section("What goes with what?", _matrices(result), short_title="Associations"))
     table = replace(_statistics(columns, row_data, STATISTICS), export_name=f"{stem}-statistics", page=25)
@@ -66,7 +59,11 @@ def explore_scene(result: Exploration, row_data: bool = True) -> Scene:
         notes = (NOTES_WITHHELD,)
     sections.append(Section("Summary statistics", (table, *_reading(notes)), limit, "Statistics"))
     return Scene(
-        "Table overview", result.table.name, tuple(sections), WITH_ROWS if row_data else WITHOUT_ROWS, data
+        "Table overview",
+        result.table.name,
+        tuple(sections),
+        WITH_ROWS if row_data else WITHOUT_ROWS,
+        {"rows": rows} if rows else {},
     )
 
 
@@ -81,6 +78,12 @@ def explore_summary(result: Exploration) -> Scene:
 
 def _findings(result: Exploration) -> Text:
     return Text(findings(result), "lead", width="two-thirds")
+
+
+def _workbench(result: Exploration, export_name: str) -> Workbench:
+    if (target := result.target) and target.breakdowns:
+        return Workbench(target.column.name, target.breakdowns[0].column.name, export_name)
+    return Workbench(None, next(iter(result.compared), ""), export_name)
 
 
 def _reading(notes: tuple[str, ...]) -> list[Text]:

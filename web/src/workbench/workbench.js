@@ -45,9 +45,11 @@ export async function workbench(panel, { request, channels, signal }) {
   return element;
 }
 
+/** Whether it holds measurements, rather than a few codes. */
+const measured = (field) => field.edges && new Set(field.values.subarray(0, 1000)).size > 6;
+
 /** The chart that suits one field, or a pair. */
 function viewOf(first, second) {
-  const measured = (field) => field.edges && new Set(field.values.subarray(0, 1000)).size > 6;
   if (!second || second === first)
     return { kind: measured(first) ? "Histogram" : "Count", x: first, split: null };
   if (measured(first) && measured(second)) return { kind: "Scatter", x: first, y: second, split: null };
@@ -58,8 +60,9 @@ function viewOf(first, second) {
 function choices(fields, store) {
   const numeric = fields.filter((field) => field.edges);
   function chooseKind(kind) {
-    const x = CHARTS[kind].numeric && !store.state.x.edges ? numeric[0] : store.state.x;
-    const y = store.state.y ?? (CHARTS[kind].paired ? numeric.find((field) => field !== x) : null);
+    const best = (options) => options.find(measured) ?? options[0];
+    const x = CHARTS[kind].numeric && !store.state.x.edges ? best(numeric) : store.state.x;
+    const y = store.state.y ?? (CHARTS[kind].paired ? best(numeric.filter((field) => field !== x)) : null);
     store.set({ kind, x, y });
   }
   const buttons = Object.entries(CHARTS).map(([kind, { numeric: needsOne, paired }]) =>
