@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import pellucid
 from pellucid.cli import main
-from pellucid.views import explore_rows
+from pellucid.views import explore_columns, explore_rows
 
 
 @pytest.fixture(autouse=True)
@@ -93,6 +93,14 @@ def test_a_sample_is_declared_and_figures_use_every_row(monkeypatch):
     assert "a random 500 of the 3,000 rows" in page
     assert "it lacks the cells of" in page
     assert "3,000 distinct" in page
+
+
+def test_columns_that_do_not_fit_are_declared(monkeypatch):
+    monkeypatch.setattr(explore_columns, "CARD_BUDGET", 3000)
+    page = pellucid.explore(
+        pl.DataFrame(np.random.default_rng(0).normal(size=(50, 30))), "column_0"
+    ).to_html()
+    assert page.count("--json has them all") == 3
 
 
 def test_it_starts_without_the_slow_libraries():

@@ -1,7 +1,8 @@
 """A card for each column, alone and against the target, and the table of summary statistics."""
 
+import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pellucid.views.scene import Card, Cards, Histogram, Share
 from pellucid.views.wording import counted, digits_to_part, number, percent
 
 STATISTICS = ("Mean", "SD", "Min", "25%", "Median", "75%", "Max")
+CARD_BUDGET = 5_000_000
 MOST_LEVELS = 6
 MOST_CLASSES = 10
 FEWEST_ANONYMOUS = 5  # a summary of fewer rows says too much about each
@@ -19,6 +21,17 @@ FEWEST_ANONYMOUS = 5  # a summary of fewer rows says too much about each
 
 def clipped(text: str, most: int = 60) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def that_fit(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """The first cards, up to a size in the page, where a sign outside ASCII takes six characters."""
+    kept, room = [], CARD_BUDGET
+    for card in cards:
+        room -= len(json.dumps([*vars(card).values()]))
+        if room < 0:
+            break
+        kept.append(card)
+    return tuple(kept)
 
 
 def statistics(column: ColumnSummary, row_data: bool) -> dict[str, str]:
@@ -86,7 +99,7 @@ def _level_shares(column: ColumnSummary, row_data: bool) -> tuple[Share, ...]:
     )
 
 
-def target_cards(target: Target, row_data: bool, most: int) -> Cards:
+def target_cards(target: Target, row_data: bool) -> Cards:
     name, spread = target.column.name, target.column.spread
     nameable = [
         place for place, rows in enumerate(target.class_sizes) if row_data or rows >= FEWEST_ANONYMOUS
@@ -103,7 +116,7 @@ def target_cards(target: Target, row_data: bool, most: int) -> Cards:
     else:
         overall = _writer(target.column)(spread.mean) if spread else ""
         caption = f"A bar runs from the overall mean of {name}, {overall}, to the mean of its rows."
-    breakdowns = target.breakdowns[:most]
+    breakdowns = target.breakdowns
     means = [each.values[each.sizes > 0, 0] for each in breakdowns] if spread and not target.classes else []
     reach = float(np.abs(np.concatenate(means) - spread.mean).max(initial=0)) if spread and means else 0
     write = _writer(target.column)
@@ -125,7 +138,10 @@ def target_cards(target: Target, row_data: bool, most: int) -> Cards:
         summary = f"{counted(each.link.rows, 'row')} with both{'' if real else ' · could be chance'}"
         return Card(each.column.name, strength, summary, shares=shares)
 
-    return Cards(tuple(map(card, breakdowns)), tuple(legend), name, caption=caption)
+    cards = that_fit(map(card, breakdowns))
+    if len(cards) < len(breakdowns):
+        caption += f" The strongest {len(cards):,} columns fit in this file; --json has them all."
+    return Cards(cards, tuple(legend), name, caption=caption)
 
 
 def _part_labels(breakdown: Breakdown) -> list[str]:

@@ -12,13 +12,13 @@ from pellucid.views.explore_columns import (
     column_card,
     statistics,
     target_cards,
+    that_fit,
 )
 from pellucid.views.explore_findings import findings, headline_figures
 from pellucid.views.explore_rows import embedded_rows, first_rows
 from pellucid.views.scene import Cards, Grid, Heatmap, Panel, Scene, Section, Text, Workbench
 from pellucid.views.sharing import NOTES_WITHHELD, WITH_ROWS, file_stem, without_cells
 
-MOST_CARDS = 5_000
 MOST_IN_MATRIX = 30
 MOST_IN_TERMINAL = 40
 WITHOUT_ROWS = "This file holds no row-level data: only summaries."
@@ -31,19 +31,19 @@ def explore_scene(result: Exploration, row_data: bool = True) -> Scene:
     opening: list[Panel] = [_findings(result), headline_figures(result)]
     if row_data:
         opening.append(first_rows(result))
-    columns = result.columns[:MOST_CARDS]
+    cards = Cards(that_fit(column_card(column, row_data) for column in result.columns))
+    columns = result.columns[: len(cards.cards)]
     limit = (
-        f"The first {MOST_CARDS:,} columns; --json has them all."
+        f"The first {len(columns):,} columns; --json has them all."
         if len(columns) < len(result.columns)
         else ""
     )
-    cards = Cards(tuple(column_card(column, row_data) for column in columns))
     sections = [
         Section("", tuple(opening), short_title="Findings"),
         Section("The columns", (cards,), limit, "Columns"),
     ]
     if target and target.breakdowns:
-        against = target_cards(target, row_data, MOST_CARDS)
+        against = target_cards(target, row_data)
         lead = f"Strongest link first: {STRENGTH} A link is no proof of a cause. {against.caption}"
         title = f"Each column against {target.column.name}"
         sections.append(Section(title, (replace(against, caption=""),), lead, "Target"))
