@@ -42,7 +42,7 @@ def read_statistical(data: bytes, name: str, kind: str, path: Path | None, encod
             labels = {column: formats[x] for column, x in about.variable_to_label.items() if x in formats}
     rows = max(map(len, values.values()), default=0)
     limits.check_shape(name, rows, len(values))
-    if rows < promised or (kind == "xport" and len(data) % 80):
+    if rows < promised or None in values or (kind == "xport" and len(data) % 80):
         raise damaged(name, what)
     notes, columns, kinds = ColumnNotes(), [], {}
     for column in list(values):

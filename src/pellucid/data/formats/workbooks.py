@@ -14,7 +14,7 @@ import python_calamine as calamine
 from pellucid.data import limits
 from pellucid.data.formats import mixed
 from pellucid.data.formats.archives import Range, ods_merges, survey_sheet
-from pellucid.data.formats.contents import Contents, reporting_damage
+from pellucid.data.formats.contents import Contents, damaged, reporting_damage
 from pellucid.data.headers import is_header, is_value
 from pellucid.data.layout import find_body
 from pellucid.data.names import numbered_names
@@ -24,6 +24,7 @@ from pellucid.data.splitting import Grid
 from pellucid.errors import InputError
 
 _ENDINGS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
+_XLS_COLUMNS = 256
 
 
 @dataclass
@@ -120,6 +121,8 @@ def _load(book: calamine.CalamineWorkbook, archive: ZipFile | None, name: str, t
     sheet = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
     if sheet.start is None:
         return _Sheet(title, [], np.zeros((0, 0), np.int8), np.zeros(0, int), [], notes)
+    if not archive and sheet.width > _XLS_COLUMNS:
+        raise damaged(name, "workbook")
     limits.check_shape(name, sheet.height - 1, sheet.width)
     top, left = sheet.start
     # Rows come from the top of the sheet, but columns only from the first that is used.
