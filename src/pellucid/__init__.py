@@ -17,18 +17,37 @@ if TYPE_CHECKING:
     from pellucid.api.explore import explore as explore
     from pellucid.api.forest_map import ForestMapClassifier as ForestMapClassifier
     from pellucid.api.forest_map import ForestMapRegressor as ForestMapRegressor
+    from pellucid.api.load import load as load
     from pellucid.api.map_table import TableMap as TableMap
     from pellucid.api.map_table import map_table as map_table
+    from pellucid.api.predict import TablePrediction as TablePrediction
+    from pellucid.api.predict import predict_table as predict_table
     from pellucid.api.tables import read_table as read_table
 
 # Each name is imported on first use, so that the command starts without numba or scikit-learn.
 _HOMES = {
+    "FindS": "learners.concepts",
+    "CandidateElimination": "learners.concepts",
+    "ID3Classifier": "learners.id3",
+    "LinearRegression": "learners.linear",
+    "LogisticRegression": "learners.logistic",
+    "MLPClassifier": "learners.network",
+    "MLPRegressor": "learners.network",
+    "KNeighborsClassifier": "learners.knn",
+    "KNeighborsRegressor": "learners.knn",
+    "Lowess": "learners.lowess",
+    "TextNaiveBayes": "learners.naive_bayes",
+    "KMeans": "learners.kmeans",
+    "GaussianMixture": "learners.em",
     "ForestMapClassifier": "forest_map",
     "ForestMapRegressor": "forest_map",
     "TableMap": "map_table",
     "TableOverview": "explore",
     "explore": "explore",
+    "TablePrediction": "predict",
+    "load": "load",
     "map_table": "map_table",
+    "predict_table": "predict",
     "read_table": "tables",
 }
 __all__ = ["InputError", "__version__"]

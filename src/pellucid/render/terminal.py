@@ -1,7 +1,9 @@
 """A scene as terminal text."""
 
+import io
 import re
 import sys
+from typing import IO
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -16,10 +18,16 @@ ASCII_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "–": "-", "−": "-", "
 WIDEST = 120
 
 
-def print_scene(scene: Scene) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+def scene_text(scene: Scene) -> str:
+    text = io.StringIO()
+    print_scene(scene, text)
+    return text.getvalue().rstrip()
+
+
+def print_scene(scene: Scene, file: IO[str] | None = None) -> None:
+    console = Console(file=file, highlight=False, markup=False, emoji=False, force_jupyter=False)
     console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
-    console.print(_plain(scene.title, "bold") + _plain(f" · {scene.subtitle}", "dim"))
+    console.print(_plain(scene.title, "bold") + _plain(f" · {scene.subtitle}" * bool(scene.subtitle), "dim"))
     for section in scene.sections:
         if section.title:
             console.print()

@@ -1,0 +1,39 @@
+"""Every learner. A line here finds its modules in `algorithms.learners` and `views.learners` by name."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Literal, NamedTuple
+
+
+class Learner(NamedTuple):
+    name: str
+    title: str
+    takes: Literal["numbers", "categories", "text"]
+    gives: tuple[Literal["two classes", "classes", "number", "clusters"], ...]
+    scale: Literal["none", "standard"] = "none"  # what the command does to a table first
+
+    @property
+    def module(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def algorithm(self) -> ModuleType:
+        return import_module(f"pellucid.algorithms.learners.{self.module}")
+
+
+LEARNERS = {
+    learner.name: learner
+    for learner in (
+        Learner("find-s", "Find-S", "categories", ("two classes",)),
+        Learner("candidate-elimination", "Candidate Elimination", "categories", ("two classes",)),
+        Learner("id3", "ID3", "categories", ("classes",)),
+        Learner("linear", "Linear regression", "numbers", ("number",)),
+        Learner("logistic", "Logistic regression", "numbers", ("classes",)),
+        Learner("network", "Back-propagation network", "numbers", ("classes", "number"), "standard"),
+        Learner("knn", "k-nearest neighbours", "numbers", ("classes", "number"), "standard"),
+        Learner("lowess", "LOWESS", "numbers", ("number",)),
+        Learner("naive-bayes", "Naive Bayes", "text", ("classes",)),
+        Learner("kmeans", "k-means", "numbers", ("clusters",), "standard"),
+        Learner("em", "EM", "numbers", ("clusters",), "standard"),
+    )
+}

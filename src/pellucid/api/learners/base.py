@@ -1,0 +1,109 @@
+"""What every learner's estimator shares: checking input, fitting, replaying and explaining."""
+
+from dataclasses import fields
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_classifier, is_regressor
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pellucid.algorithms.learners import Data
+from pellucid.analysis.learning.lesson import Lesson, Names
+from pellucid.analysis.learning.registry import LEARNERS
+from pellucid.analysis.outcome import default_event
+from pellucid.api.replay import Explained, Replay
+from pellucid.data.names import numbered_names
+
+
+class LearnerEstimator(BaseEstimator):
+    """Parameters that share a name with the algorithm's settings are passed on to it."""
+
+    _learner: ClassVar[str]
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        vars(self).pop("model_", None)
+        lesson = self._lesson(X, y)
+        return self._adopt(lesson, lesson.fit())
+
+    def replay(self, X: Any, y: Any = None, columns: Any = ()) -> Replay:
+        """The fit's steps, to index, print, save or scrub through, drawn on two `columns` if given.
+
+        This estimator is left as it was; the replay's `estimator` is a fitted copy.
+        """
+        twin = clone(self)
+        run = twin._lesson(X, y, columns).replay()
+        return Replay(run, twin._adopt(run.lesson, run.model))
+
+    def explain(self, X: Any) -> list[Explained]:
+        """For each row, the evidence that its prediction was read from."""
+        return [Explained(self.lesson_, self.model_, row) for row in self._rows(X)]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _adopt(self, lesson: Lesson, model: Any) -> Self:
+        """Subclasses add scikit-learn's attributes here."""
+        self.lesson_, self.model_ = lesson, model
+        return self
+
+    def _training_rows(self, X: Any, y: Any) -> tuple[np.ndarray, Any, tuple[tuple[str, ...], ...]]:
+        """The checked X and y, and each column's levels. Learners of categories or text replace this."""
+        if is_classifier(self) or is_regressor(self):
+            return *validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=is_regressor(self)), ()
+        return validate_data(self, X, dtype=np.float64, order="C"), None, ()
+
+    def _rows(self, X: Any) -> np.ndarray:
+        """New rows. A data frame's columns are matched by name."""
+        check_is_fitted(self)
+        return validate_data(self, self._in_order(X), reset=False, dtype=np.float64, order="C")
+
+    def _in_order(self, X: Any) -> Any:
+        wanted = list(getattr(self, "feature_names_in_", ()))
+        return X[wanted] if wanted and sorted(map(str, getattr(X, "columns", ()))) == sorted(wanted) else X
+
+    def _outputs(self, X: Any) -> np.ndarray:
+        rows = self._rows(X)
+        return self.model_.predict(rows)
+
+    def _settings(self) -> Any:
+        settings = LEARNERS[self._learner].algorithm.Settings
+        given = {
+            field.name: getattr(self, field.name) for field in fields(settings) if hasattr(self, field.name)
+        }
+        if not isinstance(seed := given.get("random_state", 0), Integral):
+            given["random_state"] = int(check_random_state(seed).randint(2**31 - 1))
+        return settings(**given)
+
+    def _lesson(self, X: Any, y: Any, shown: Any = ()) -> Lesson:
+        settings, target = self._settings(), getattr(y, "name", None) or "y"
+        X, y, levels = self._training_rows(X, y)
+        columns = tuple(getattr(self, "feature_names_in_", numbered_names(X.shape[1] if X.ndim == 2 else 1)))
+        classes, positive = [], None
+        if is_classifier(self):
+            check_classification_targets(y)
+            self.classes_, y = np.unique(y, return_inverse=True)
+            classes = [str(label) for label in self.classes_]
+            positive = default_event(classes, y)
+        elif y is not None:
+            y = y.astype(np.float64)
+        places = tuple(column if isinstance(column, Integral) else columns.index(column) for column in shown)
+        data = Data(X, y, len(classes), positive, tuple(map(len, levels)))
+        names = Names(columns, levels, str(target), tuple(classes), shown=tuple(map(int, places)))
+        return Lesson(LEARNERS[self._learner], settings, data, names)
+
+
+class LearnerClassifier(ClassifierMixin, LearnerEstimator):
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self._outputs(X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        places = self._outputs(X).argmax(axis=1)
+        return self.classes_[places]
+
+
+class LearnerRegressor(RegressorMixin, LearnerEstimator):
+    def predict(self, X: Any) -> np.ndarray:
+        return self._outputs(X)[:, 0]
