@@ -62,6 +62,7 @@ def map_with_model(
     optimistic = options.settings.in_sample if leaves is None else not np.isnan(leaves).any()
     odd = np.flatnonzero(fitted.oddity != USUAL)
     suspects = find_suspects(fitted.fit, options.settings)
+    used = np.flatnonzero([reason is None for reason in reasons.values()])
     result = MapResult(
         table=table,
         outcome=study.outcome,
@@ -70,12 +71,12 @@ def map_with_model(
         signal=fitted.fit.signal,
         score=model.score,
         prediction=model.prediction,
-        threshold=_threshold(model),
+        threshold=threshold_of(model),
         position=model.position,
         optimistic=optimistic,
         hierarchy=model.hierarchy,
         unusual={int(row): model.oddity_reason(fitted.oddity[row]) or "" for row in odd},
-        cases=partial(_cases, model, values, np.flatnonzero([reason is None for reason in reasons.values()])),
+        cases=partial(find_cases, model, values, _seen(model, values), used),
         warnings=map_notes.warnings(fitted, optimistic, suspects),
         notes=(*table.notes, *outcome_notes, *map_notes.notes(fitted, options)),
         methods=methods(table, fitted, leaves is not None, optimistic),
@@ -117,7 +118,7 @@ def _with_threshold(model: MapModel, threshold: float | None) -> MapModel:
     )
 
 
-def _threshold(model: MapModel) -> float | None:
+def threshold_of(model: MapModel) -> float | None:
     event, weights = model.outcome.positive, model.decision_weights
     return None if event is None else round(float(weights[1 - event] / weights.sum()), 12)
 
@@ -149,10 +150,11 @@ def _seen(model: MapModel, values: np.ndarray) -> np.ndarray:
     return seen
 
 
-def _cases(
-    model: MapModel, values: np.ndarray, places: np.ndarray, rows: np.ndarray, count: int, columns: int
-) -> Cases:
-    labelled, seen, parts = model.labelled_rows(), _seen(model, values), []
+def find_cases(
+    model: MapModel, values: np.ndarray, seen: np.ndarray, places: np.ndarray, rows: np.ndarray, count: int,
+    columns: int,
+) -> Cases:  # fmt: skip
+    labelled, parts = model.labelled_rows(), []
     for block in blocks(len(rows), int(np.clip(400_000 // len(places), 16, 8192))):
         evidence = model.arrays.explain(
             values[rows[block]], seen[rows[block]], count, model.explained_output()

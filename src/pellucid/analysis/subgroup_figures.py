@@ -33,7 +33,7 @@ def describe_subgroups(
         units, is_share = fit.training.units[chosen], not targets.is_number
         value, low, high = mean_estimate(observed, targets.weight[chosen], units, is_share, WIDENING)
         if outcome.follow_up:
-            value, low, high = _risk_by_horizon(outcome.follow_up, rows, units)
+            value, low, high = risk_by_horizon(outcome.follow_up, rows, units)
         doubt = min(1 - parent.surplus / parent.gain, 1) ** 0.5 if parent.tests else 0
         stretch = MOST_STRETCH * doubt * (high - low) / WIDENING
         if value < targets.take(parent.rows).mean()[output]:
@@ -73,7 +73,7 @@ def describe_subgroups(
     return Hierarchy(dict(sorted(subgroups.items())), levels, nesting.default, finest, gradient)
 
 
-def _risk_by_horizon(follow_up: FollowUp, rows: np.ndarray, units: np.ndarray) -> Estimate:
+def risk_by_horizon(follow_up: FollowUp, rows: np.ndarray, units: np.ndarray) -> Estimate:
     """From the group's own Kaplan-Meier curve, as a share of as many rows as Greenwood's variance is worth."""
     event_free, variance = follow_up.curve(rows).at(follow_up.horizon)
     count = event_free * (1 - event_free) / variance if variance > 0 else len(units)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Integral
+from os import PathLike, fspath
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +23,7 @@ from pellucid.analysis.map_export import score_dict, subgroup_dict
 from pellucid.analysis.map_model import Explanation, MapModel, fit_model
 from pellucid.analysis.map_notes import notes
 from pellucid.analysis.map_result import Outcome
+from pellucid.analysis.model_file import Saved, Wrapping, write_model
 from pellucid.analysis.outcome import MOST_CLASSES, default_event
 from pellucid.analysis.settings import MapOptions, MapSettings
 from pellucid.analysis.study import Study, named_subjects, prepare_study
@@ -116,6 +118,19 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         """The (rows, trees) leaf matrix. Leaves are names: compare them only for equality, within a tree."""
         values = self._values(X)
         return self.model_.arrays.leaves(values, np.full(len(values), -1)).astype(int)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file for `pellucid.load` and `pellucid predict`. It holds training rows."""
+        write_model(fspath(path), self._saved())
+
+    def _saved(self) -> Saved:
+        check_is_fitted(self)
+        parameters = self.get_params()
+        if isinstance(self.random_state, np.random.RandomState):  # the seed drawn from it gives the same fit
+            parameters["random_state"] = self.model_.settings.seed
+        label_type = self.classes_.dtype.str if self.model_.outcome.classes else "|O"
+        wrapping = Wrapping(tuple(self.columns_), hasattr(self, "feature_names_in_"), label_type, parameters)
+        return Saved(self.model_, wrapping, tuple(getattr(self, "notes_", ())))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
@@ -272,16 +287,22 @@ class ForestMapRegressor(RegressorMixin, _ForestMap):
         return super()._adopt(model, columns)
 
 
-def estimator_of(model: MapModel) -> ForestMapClassifier | ForestMapRegressor:
-    """Wrap a model that was fitted on a table."""
+def estimator_of(
+    model: MapModel, wrapping: Wrapping | None = None
+) -> ForestMapClassifier | ForestMapRegressor:
+    """Wrap a model as it was wrapped when it was saved, or else as one that was fitted on a table."""
     settings = model.settings
     estimator = ForestMapClassifier() if model.outcome.classes else ForestMapRegressor()
     given = {
         theirs: getattr(settings, ours) for theirs, ours in _PARAMETERS.items() if hasattr(estimator, theirs)
     }
     estimator.set_params(**given, random_state=settings.seed, n_jobs=settings.threads)
-    columns = [feature.name for feature in model.schema.features]
-    estimator.feature_names_in_, estimator.n_features_in_ = np.array(columns, object), len(columns)
+    wrapping = wrapping or Wrapping(tuple(feature.name for feature in model.schema.features), named=True)
+    estimator.set_params(**wrapping.parameters)
+    columns = list(wrapping.columns)
+    estimator.n_features_in_ = len(columns)
+    if wrapping.named:
+        estimator.feature_names_in_ = np.array(columns, object)
     if model.outcome.classes:
-        estimator.classes_ = np.array(model.outcome.classes, object)
+        estimator.classes_ = wrapping.labels(model.outcome.classes)
     return estimator._adopt(model, columns)

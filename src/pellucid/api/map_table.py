@@ -58,6 +58,13 @@ class TableMap(Report):
         check_outputs([fspath(path)], [self._source])
         write_rows(fspath(path), self.result.table, self._added())
 
+    def save_model(self, path: str | PathLike[str]) -> None:
+        """Write the model, for `pellucid.load` and `pellucid predict`. It holds training rows."""
+        from pellucid.analysis.model_file import Saved, write_model
+
+        check_outputs([fspath(path)], [self._source])
+        write_model(fspath(path), Saved(self._run.model))
+
     def _added(self) -> dict[str, np.ndarray | list[Any]]:
         result = self.result
         return added_columns(self._run.model, result.position, result.hierarchy.labels(), result.prediction)

@@ -9,6 +9,7 @@ import click
 
 from pellucid.cli.explore import explore_command
 from pellucid.cli.map import map_command
+from pellucid.cli.predict import predict_command
 from pellucid.errors import InputError
 from pellucid.version import __version__
 
@@ -43,4 +44,5 @@ def main() -> None:
 
 
 main.add_command(map_command)
+main.add_command(predict_command)
 main.add_command(explore_command)

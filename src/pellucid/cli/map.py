@@ -31,6 +31,7 @@ def _class_weight(
 @click.option("--target", metavar="COL", help="The outcome column. A built-in table knows its own.")
 @click.option("-o", "--output", metavar="FILE.html", help="The report. By default TABLE-map.html, here.")
 @click.option("--rows", metavar="FILE", help="Write every row with its position, subgroup and prediction.")
+@click.option("--model", metavar="FILE", help="Save the model for pellucid predict. It holds training rows.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON; a report then needs -o.")
 @click.option("--positive", multiple=True, metavar="VALUE", help="The event. Repeat it to pool values.")
 @click.option("--task", type=click.Choice(TASKS), help="Take the outcome as classes or as a number.")
@@ -64,7 +65,8 @@ def map_command(
     table: str, target: str | None, output: str | None, rows: str | None, as_json: bool, positive: tuple[str, ...],
     task: str | None, ignore: tuple[str, ...], keep: tuple[str, ...], ids: tuple[str, ...], no_row_data: bool,
     threshold: float | None, leaves_in: str | None, leaves_out: str | None, compare_forests: bool,
-    group: str | None, time: str | None, horizon: float | None, reading: ReadOptions, **settings: Any,
+    group: str | None, time: str | None, horizon: float | None, model: str | None, reading: ReadOptions,
+    **settings: Any,
 ) -> None:  # fmt: skip
     """Map a table's rows, find its subgroups, and write a report.
 
@@ -98,7 +100,7 @@ def map_command(
         from pellucid.data.reading import load_table
         from pellucid.data.writing import check_outputs, check_rows_output
 
-        check_outputs([output, rows, leaves_out], [table, leaves_in])
+        check_outputs([output, rows, model, leaves_out], [table, leaves_in])
         check_rows_output(rows)
         loaded = load_table(table, reading)
         check_rows_output(rows, loaded)
@@ -109,6 +111,8 @@ def map_command(
             mapped.save(output, row_data=not no_row_data)
         if rows:
             mapped.save_rows(rows)
+        if model:
+            mapped.save_model(model)
         if leaves_out:
             write_leaves(leaves_out, mapped.leaves())
     if as_json:
@@ -118,7 +122,8 @@ def map_command(
         from pellucid.views.map_report import map_summary
 
         print_scene(map_summary(mapped.result))
-    for what, path in (("the report", output), ("the rows", rows), ("the leaf matrix", leaves_out)):
+    written = {"the report": output, "the rows": rows, "the model": model, "the leaf matrix": leaves_out}
+    for what, path in written.items():
         if path:
             click.echo(f"Wrote {what} to {path}", err=True)
 

@@ -41,6 +41,10 @@ def distinct_names(header: Sequence[str | None]) -> tuple[list[str], list[str]]:
     return names, notes
 
 
+def has_name(names: Collection[str], name: str) -> bool:
+    return name in names or _folded(name) in map(_folded, names)
+
+
 def find_name(name: str, names: Collection[str], table: str) -> str:
     if name in names:
         return name

@@ -17,22 +17,27 @@ from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
 
 
-def load_table(source: str | Path, options: ReadOptions = DEFAULTS) -> Table:
-    """Read a file in any format (packed or not), "-" for standard input, or "example:NAME"."""
+def load_table(source: str | Path, options: ReadOptions = DEFAULTS, data: bytes | None = None) -> Table:
+    """Read a file in any format (packed or not), "-" for standard input, or "example:NAME".
+
+    `data` is its bytes, if they have been taken from a stream already.
+    """
     if isinstance(source, str) and source.startswith("example:"):
         from pellucid.data.examples import load_example
 
         return load_example(source.removeprefix("example:"), options)
     name = sources.source_name(source)
     try:
-        contents, sha256 = _contents(source, name, options)
+        contents, sha256 = _contents(source, name, options, data)
         return replace(_typed(contents, name, options), sha256=sha256)
     except MemoryError:
         raise InputError(f"{name} does not fit in this computer's memory. Save a part of it.") from None
 
 
-def _contents(source: str | Path, name: str, options: ReadOptions) -> tuple[Contents, str]:
-    data = sources.read_bytes(source)
+def _contents(
+    source: str | Path, name: str, options: ReadOptions, data: bytes | None
+) -> tuple[Contents, str]:
+    data = sources.read_bytes(source) if data is None else data
     sha256 = hashlib.sha256(data).hexdigest()
     data = sources.unpack(data, name)
     kind = binary_format(data, name)

@@ -104,7 +104,7 @@ def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, list[s
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"{name} is {what}, not a table that pellucid reads. Save the table as CSV.")
-    used = encoding or _detect(data)
+    used = encoding or detect_encoding(data)
     if used is None:
         raise InputError(f"{name} does not look like text. Save the table as CSV, or give --encoding.")
     try:
@@ -122,7 +122,7 @@ def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, list[s
     return text.removeprefix(b"\xef\xbb\xbf"), notes
 
 
-def _detect(data: bytes) -> str | None:
+def detect_encoding(data: bytes) -> str | None:
     import chardet
 
     return chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=_UNICODE + _WINDOWS)[

@@ -30,7 +30,7 @@ class Grid:
 
 def split(text: bytes, name: str, delimiter: str | None) -> Grid:
     if b"\r" in text:
-        text = _without_lone_returns(text)
+        text = without_lone_returns(text)
     if text.endswith((b"\n\n", b"\n\r\n", b"\x1a")):
         text = text.rstrip(b"\r\n\x1a")
     if not text or text.isspace():
@@ -59,7 +59,7 @@ def split(text: bytes, name: str, delimiter: str | None) -> Grid:
         csv.field_size_limit(previous_limit)
 
 
-def _without_lone_returns(text: bytes) -> bytes:
+def without_lone_returns(text: bytes) -> bytes:
     returns = text.count(b"\r")
     if returns == text.count(b"\r\n"):
         return text

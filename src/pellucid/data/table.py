@@ -44,6 +44,7 @@ class Table:
     options: ReadOptions = DEFAULTS
     header: tuple[str, ...] | None = None  # as a file spelled it, before names were made distinct
     lines: np.ndarray | None = field(default=None, repr=False, compare=False)  # where each row starts
+    first_row: int = 0  # of a batch: the rows before it
 
     def column(self, name: str) -> Column:
         """The column of that name. Case and surrounding space are forgiven where only one fits."""
@@ -51,7 +52,7 @@ class Table:
 
     def place(self, row: int) -> str:
         """Where the user finds a row: "line 7" in a text file, else "row 6"."""
-        return place(self.lines, row)
+        return place(self.lines, row if self.lines is not None else self.first_row + row)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

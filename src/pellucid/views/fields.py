@@ -9,7 +9,7 @@ import polars as pl
 
 from pellucid.analysis.characteristics import as_codes, as_numbers
 
-Role = Literal["id", "outcome", "prediction", "error", "flag", "input"]
+Role = Literal["id", "outcome", "prediction", "error", "flag", "input", "source"]
 
 
 @dataclass(frozen=True)

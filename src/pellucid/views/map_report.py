@@ -48,10 +48,10 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
         _column_section(result, _notes(result, row_data)),
         Section(
             "Characteristics by subgroup" if default_subgroups(result) else "Characteristics",
-            (characteristics_table(result, inputs, f"{_file_stem(result)}-characteristics", row_data),),
+            (characteristics_table(result, inputs, f"{file_stem(result)}-characteristics", row_data),),
             short_title="Characteristics",
         ),
-        Section("Methods", (Text((_without_cells(result.methods),), "quotable"),), short_title="Methods"),
+        Section("Methods", (Text((without_cells(result.methods),), "quotable"),), short_title="Methods"),
     ]
     return Scene(
         f"Map of {result.outcome.name}",
@@ -79,7 +79,7 @@ def _ranked_inputs(result: MapResult) -> list[ColumnUse]:
     return sorted(used, key=lambda column: -column.importance)
 
 
-def _file_stem(result: MapResult) -> str:
+def file_stem(result: MapResult) -> str:
     return re.sub(r"\W+", "-", result.table.name.split(".")[0]).strip("-")[:60] or "table"
 
 
@@ -114,7 +114,7 @@ def _explorer_section(result: MapResult, rows: RowData) -> Section:
             "gap says little.",
             f"Error, among the colourings, is {error}.",
         ),
-        export_name=_file_stem(result),
+        export_name=file_stem(result),
         stamp=OPTIMISTIC if result.optimistic else None,
         caption=" ".join(rows.omissions),
     )
@@ -127,7 +127,7 @@ def _binned_section(result: MapResult) -> Section:
         title=f"Map of {result.outcome.name}, binned",
         stamp=OPTIMISTIC if result.optimistic else None,
     )
-    tables = [subgroup_table(result, f"{_file_stem(result)}-subgroups")] if default_subgroups(result) else []
+    tables = [subgroup_table(result, f"{file_stem(result)}-subgroups")] if default_subgroups(result) else []
     return Section("The map", (picture, *tables), _map_lead(result), "Map")
 
 
@@ -164,15 +164,15 @@ def _trial_sections(result: MapResult, row_data: bool) -> list[Section]:
     return [Section("Two forests compared", (_trial_table(result), *maps), lead, "Forests")]
 
 
-def _without_cells(text: str) -> str:
+def without_cells(text: str) -> str:
     """An example cell may come from a column that must stay out of the file; its place is enough."""
     return QUOTED_CELL.sub("the cell", text)
 
 
 def _notes(result: MapResult, row_data: bool) -> tuple[str, ...]:
     if row_data or not result.table.notes:
-        return tuple(map(_without_cells, result.notes))
-    kept = (_without_cells(note) for note in result.notes if note not in result.table.notes)
+        return tuple(map(without_cells, result.notes))
+    kept = (without_cells(note) for note in result.notes if note not in result.table.notes)
     return *kept, "Notes on how the file was read are left out, because they can quote its cells."
 
 
@@ -192,7 +192,7 @@ def _column_section(result: MapResult, notes: tuple[str, ...]) -> Section:
     by_reason: dict[str, list[str]] = {}
     for column in result.columns:
         if not column.used and column.name != result.outcome.name:
-            by_reason.setdefault(_without_cells(column.reason or "not used"), []).append(column.name)
+            by_reason.setdefault(without_cells(column.reason or "not used"), []).append(column.name)
     left_out = tuple(f"{listed(names, 30)}: {reason}" for reason, names in by_reason.items())
     said_already = tuple(f": {reason}." for reason in by_reason)
     notes = tuple(note for note in notes if not (note.startswith("Left out") and note.endswith(said_already)))

@@ -1,6 +1,6 @@
 import { max, sum } from "d3-array";
 import { h } from "../dom.js";
-import { count, counted, number } from "../format.js";
+import { counted, number } from "../format.js";
 import { iconButton } from "../icons.js";
 import { cssColour, swatch } from "../marks.js";
 
@@ -29,10 +29,10 @@ export function casePanel(model, focus) {
         stack &&
           fact("At this position", link(`Select all ${counted(stack.points.length, "row")}`, selectStack)),
       ),
-      pushes(model, focus),
-      neighbours(model, focus),
+      !model.isTraining(point) && [pushes(model, focus), neighbours(model, focus)],
       h(
         "details",
+        { hidden: model.isTraining(point) },
         h("summary", "This row's values"),
         h(
           "dl.facts",
@@ -90,7 +90,7 @@ function neighbours(model, { neighbours }) {
   const weigh = (share) => `${(100 * share).toFixed(1)}%`;
   const hover = (hovered) => () => model.store.set({ hovered });
   const row = ({ row, point, weight, outcome }) => {
-    const name = `Row ${count(row + 1)}`;
+    const name = model.nameOfRow(row);
     const open = { type: "button", onclick: () => model.openCase(point) };
     return h(
       "tr",

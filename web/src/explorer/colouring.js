@@ -33,7 +33,8 @@ function byLevel({ field, byGroup, colours, symbols }) {
     includes: (point) => field.values[point] === level,
   }));
   const label = tooMany ? "Other or missing" : noneLabel(field);
-  if (rest) entries.push({ label, style: -1, count: rest, includes: (point) => styleAt(point) < 0 });
+  if (rest && field.role !== "source")
+    entries.push({ label, style: -1, count: rest, includes: (point) => styleAt(point) < 0 });
   return { entries };
 }
 

@@ -57,6 +57,7 @@ export function mapCard(panel, model, signal) {
 function colourMenu(model) {
   const { outcome, predictions, errors, inputs } = model;
   const results = [
+    ...model.sources,
     outcome,
     ...(model.groupsAt(0).length ? [model.groupField()] : []),
     ...predictions,

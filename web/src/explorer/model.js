@@ -45,18 +45,26 @@ export function createModel({ groups: hierarchy }, points, request) {
   }
 
   const pointOf = (row) => (rows[bisectLeft(rows, row)] === row ? bisectLeft(rows, row) : -1);
+  // Rows from this one on are a model's training rows, shown behind new ones and numbered afresh.
+  const trainingFrom = points.training_from ?? Infinity;
+  const isTraining = (row) => row >= trainingFrom;
+  const rowNumber = (row) => row + 1 - (isTraining(row) ? trainingFrom : 0);
+  const nameOfRow = (row) => `${isTraining(row) ? "Training row" : "Row"} ${count(rowNumber(row))}`;
+  const sources = withRole("source");
+  const order = drawingOrder(x.length);
+  if (sources.length) order.sort((a, b) => isTraining(rows[b]) - isTraining(rows[a]));
   let lastAsked = -1;
 
   const model = {
-    ...{ store, rows, x, y, fields, outcome, groupsAt, groupField },
+    ...{ store, rows, x, y, fields, outcome, groupsAt, groupField, sources, order, rowNumber, nameOfRow },
     ids: withRole("id"),
     inputs: withRole("input"),
     predictions: withRole("prediction"),
     errors: withRole("error"),
     flags: withRole("flag"),
-    order: drawingOrder(x.length),
     stacks: findStacks(x, y),
-    rowName: (point) => `Row ${count(rows[point] + 1)}`,
+    rowName: (point) => nameOfRow(rows[point]),
+    isTraining: (point) => isTraining(rows[point]),
     groupOf: (point) => groups.get(groupField().ids[groupField().value(point)]),
     colourBy: (field) => store.set({ colouring: colouringBy(field, outcome) }),
     clear: () => store.set({ selection: null, focus: null }),
@@ -94,6 +102,6 @@ export function createModel({ groups: hierarchy }, points, request) {
       if (lastAsked === point) store.set({ focus: { ...evidence, point, neighbours } });
     },
   };
-  model.colourBy(outcome);
+  model.colourBy(sources[0] ?? outcome);
   return model;
 }

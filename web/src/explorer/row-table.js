@@ -14,10 +14,10 @@ export function rowTable(panel, model) {
   const rowNumber = readField({
     name: "Row",
     kind: "number",
-    values: Int32Array.from(model.rows, (row) => row + 1),
+    values: Int32Array.from(model.rows, model.rowNumber),
   });
   const columns = () => [
-    ...[rowNumber, ...model.ids, model.outcome, ...model.predictions],
+    ...[rowNumber, ...model.sources, ...model.ids, model.outcome, ...model.predictions],
     ...(model.groupsAt(0).length ? [model.groupField()] : []),
     ...[...model.inputs, ...model.flags],
   ];
@@ -45,7 +45,8 @@ export function rowTable(panel, model) {
     points = range(model.rows.length).filter((point) => (!mask || mask[point]) && (!test || test(point)));
     const { value } = columns()[sort.place];
     const missingLast = (a, b) => Number.isNaN(value(a)) - Number.isNaN(value(b));
-    points.sort((a, b) => missingLast(a, b) || sort.direction * (value(a) - value(b)) || a - b);
+    const newFirst = (a, b) => model.isTraining(a) - model.isTraining(b);
+    points.sort((a, b) => newFirst(a, b) || missingLast(a, b) || sort.direction * (value(a) - value(b)) || a - b);
     selectMatches.hidden = !test || !points.length;
     [...head.children].forEach((cell, place) =>
       cell.setAttribute(

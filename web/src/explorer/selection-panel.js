@@ -14,7 +14,7 @@ export function selectionPanel(panel, model, selection) {
   const event = outcome.levels?.length === 2 ? [0, 1].find((level) => outcome.styleOf(level) === 1) : null;
   const inOutcome = outcome.levels ? inLevels(outcome, mask, event) : difference(outcome, mask);
   const largest = inputs
-    .flatMap((field) => [difference(field, mask), field.hasMissing() && inMissing(field, mask)])
+    .flatMap((field) => [difference(field, mask), !model.sources.length && field.hasMissing() && inMissing(field, mask)])
     .filter((each) => each && each.size !== 0)
     .sort((a, b) => Math.abs(b.size) - Math.abs(a.size))
     .slice(0, MOST_DIFFERENCES);
@@ -47,10 +47,10 @@ export function selectionPanel(panel, model, selection) {
 }
 
 export function exportRows(name, model, points) {
-  const fields = [...model.ids, ...model.inputs, model.outcome, ...model.predictions, ...model.flags];
+  const fields = [...model.sources, ...model.ids, ...model.inputs, model.outcome, ...model.predictions, ...model.flags];
   const header = ["row", ...fields.map((field) => field.name), "subgroup", "map_x", "map_y"];
   const line = (point) => [
-    String(model.rows[point] + 1),
+    String(model.rowNumber(model.rows[point])),
     ...fields.map((field) => field.cell(point)),
     model.groupField().cell(point) || "-1",
     ...[model.x, model.y].map((axis) => String(Number(axis[point].toPrecision(7)))),

@@ -1,0 +1,61 @@
+"""What a model file and `predict` need from a fitted model, and the list of models that offer it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from pellucid.analysis.forest_map import USUAL
+from pellucid.analysis.map_export import added_columns
+from pellucid.analysis.map_model import MapModel
+from pellucid.analysis.map_result import Outcome, Score
+from pellucid.analysis.model_file_checks import check_map
+from pellucid.data.schema import Schema
+
+
+class Model(Protocol):
+    @property
+    def schema(self) -> Schema: ...
+
+    @property
+    def outcome(self) -> Outcome:
+        """Of the training rows. A clustering gives its clusters as the classes."""
+
+    @property
+    def prediction(self) -> np.ndarray:
+        """Per training row, held out where it can be: (rows, classes) probabilities or (rows, 1) values."""
+
+    @property
+    def score(self) -> Score | None:
+        """None for a model with no true outcome, which is then never validated."""
+
+
+class Answers(NamedTuple):
+    """One entry a row, which must not depend on the other rows."""
+
+    prediction: np.ndarray
+    columns: dict[str, np.ndarray]  # what --rows adds; one of them is "prediction"
+    unusual: np.ndarray
+    copies: np.ndarray  # identical to a training row
+
+
+class ModelKind(NamedTuple):
+    record: type
+    check: Callable[[Any], None]  # raises DamagedError unless the record is safe to use
+    answer: Callable[[Any, np.ndarray, int], Answers]  # from the model, encoded rows and a thread count
+    parts: dict[str, type] = {}  # noqa: RUF012 (further records that it holds, by their names in a file)
+
+
+def _map_answers(model: MapModel, values: np.ndarray, threads: int) -> Answers:
+    prediction, placed = model.arrays.predict(values, threads), model.arrays.place(values, threads)
+    added = added_columns(model, placed.position, model.hierarchy.lift(placed.finest), prediction)
+    columns = {name: np.asarray(cells) for name, cells in added.items()}
+    return Answers(prediction, columns, placed.oddity != USUAL, model.arrays.memory.twins(values) >= 0)
+
+
+# The keys are written in users' files, so they never change.
+MODELS = {"map": ModelKind(MapModel, check_map, _map_answers)}
+
+
+def kind_of(model: object) -> ModelKind | None:
+    return next((kind for kind in MODELS.values() if type(model) is kind.record), None)

@@ -1,0 +1,84 @@
+"""`predict_table`: what `pellucid predict` does, in one call."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import replace
+from os import PathLike, fspath
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pellucid.analysis.model_file import read_model
+from pellucid.analysis.predict import Predictions, predict_batches
+from pellucid.analysis.predict_export import predictions_dict
+from pellucid.api.report import Report
+from pellucid.api.tables import names, table_from
+from pellucid.data.batches import read_batches, slices
+from pellucid.data.options import ReadOptions
+from pellucid.data.table import Table
+from pellucid.data.writing import check_outputs, rows_writer
+from pellucid.errors import InputError
+from pellucid.views.predict_report import predictions_scene
+from pellucid.views.predict_summary import finding
+from pellucid.views.scene import Scene
+
+
+class TablePrediction(Report):
+    """A model's answers for a table. In a notebook it shows its report."""
+
+    def __init__(self, result: Predictions, added: list[pl.DataFrame], inputs: list[str | None]) -> None:
+        self.result, self._added, self._inputs = result, added, inputs
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pellucid predict --json` prints."""
+        return predictions_dict(self.result)
+
+    def rows(self) -> pl.DataFrame:
+        """Each row's position, subgroup and prediction, in the table's order."""
+        if not self._added:
+            raise InputError("The rows went to the file named by `rows`, and were not kept. Read that file.")
+        return pl.concat(self._added)
+
+    def save(self, path: str | PathLike[str], row_data: bool = True) -> None:
+        """Write the report."""
+        check_outputs([fspath(path)], self._inputs)
+        super().save(path, row_data)
+
+    def _scene(self, row_data: bool) -> Scene:
+        return predictions_scene(self.result, row_data)
+
+    def __repr__(self) -> str:
+        return f"<TablePrediction: {' '.join(finding(self.result).paragraphs)}>"
+
+
+def predict_table(
+    model: Any, table: Any, *, rows: str | PathLike[str] | None = None, id: Any = None,
+    group: str | None = None, threads: int = 1, **reading: Any,
+) -> TablePrediction:  # fmt: skip
+    """Predict a table (a path or any data frame), and validate the model if the table holds the outcome.
+
+    `model` is a model file or a fitted estimator. `rows` names a file to stream the answers to, in place of
+    keeping them. `reading` takes the options of `read_table`.
+    """
+    inputs = [fspath(given) if isinstance(given, str | PathLike) else None for given in (model, table)]
+    check_outputs([fspath(rows) if rows else None], inputs)
+    fitted = read_model(inputs[0]).model if inputs[0] else getattr(model, "model_", None)
+    if fitted is None:
+        raise InputError(
+            "The model must be a model file or a fitted estimator, such as map_table(...).model."
+        )
+    options = ReadOptions(**reading)
+    batches: Iterable[Table] = (
+        read_batches(inputs[1], options, [feature.name for feature in fitted.schema.features])
+        if inputs[1]
+        else slices(replace(table_from(table), options=options))
+    )
+    added: list[pl.DataFrame] = []
+
+    def keep(_: Table, columns: dict[str, np.ndarray]) -> None:
+        added.append(pl.DataFrame({name: cells.tolist() for name, cells in columns.items()}))
+
+    with rows_writer(fspath(rows)) if rows else nullcontext(keep) as write:
+        result = predict_batches(fitted, batches, write, ids=names(id), group=group, threads=threads)
+    return TablePrediction(result, added, inputs)

@@ -1,0 +1,62 @@
+"""`pellucid predict`."""
+
+import json
+from contextlib import ExitStack
+
+import click
+
+from pellucid.cli.progress import showing_progress
+from pellucid.cli.reading import reading_options
+from pellucid.data.options import ReadOptions
+
+
+@click.command("predict")
+@click.argument("model")
+@click.argument("table")
+@click.option("--rows", metavar="FILE", help="Write every row with its position, subgroup and prediction.")
+@click.option("-o", "--output", metavar="FILE.html", help="Write a report with the new rows on the old map.")
+@click.option("--json", "as_json", is_flag=True, help="Print the summary and the validation as JSON.")
+@click.option("--id", "ids", multiple=True, metavar="COL", help="Name the rows by this column.")
+@click.option("--group", metavar="COL", help="Rows with the same value here are one subject's.")
+@click.option("--no-row-data", is_flag=True, help="Put nothing about any one row in the report.")
+@click.option("--threads", type=int, default=1, help="Cores to use; the result is the same (1).")
+@reading_options
+def predict_command(
+    model: str, table: str, rows: str | None, output: str | None, as_json: bool, ids: tuple[str, ...],
+    group: str | None, no_row_data: bool, threads: int, reading: ReadOptions,
+) -> None:  # fmt: skip
+    """Predict new rows with a saved model, and validate it if they hold the outcome.
+
+    MODEL comes from pellucid map --model. TABLE is a file, or - for standard input.
+
+    \b
+    Examples:
+      pellucid map heart.csv --target AHD --model heart.pellucid
+      pellucid predict heart.pellucid new.csv --rows new-rows.csv -o new.html
+    """
+    with showing_progress("Predicting"), ExitStack() as stack:
+        from pellucid.analysis.model_file import read_model
+        from pellucid.analysis.predict import predict_batches
+        from pellucid.analysis.predict_export import predictions_dict
+        from pellucid.data.batches import read_batches
+        from pellucid.data.writing import check_outputs, rows_writer, write_atomically
+        from pellucid.render.html import render_page
+        from pellucid.views.predict_report import predictions_scene
+
+        check_outputs([output, rows], [model, table])
+        fitted = read_model(model).model
+        batches = read_batches(table, reading, [feature.name for feature in fitted.schema.features])
+        write = stack.enter_context(rows_writer(rows)) if rows else None
+        result = predict_batches(fitted, batches, write, ids=ids, group=group, threads=threads)
+        if output:
+            write_atomically(output, render_page(predictions_scene(result, not no_row_data)))
+    if as_json:
+        click.echo(json.dumps(predictions_dict(result), allow_nan=False))
+    else:
+        from pellucid.render.terminal import print_scene
+        from pellucid.views.predict_summary import predictions_summary
+
+        print_scene(predictions_summary(result, first_rows=not rows))
+    for what, path in (("the report", output), ("the rows", rows)):
+        if path:
+            click.echo(f"Wrote {what} to {path}", err=True)
