@@ -20,6 +20,7 @@ class Data(NamedTuple):
     classes: int = 0  # 0 when the outcome is a number, or there is none
     positive: int | None = None  # the event, of two classes
     levels: tuple[int, ...] = ()  # how many each column has, when the columns are categories
+    weights: np.ndarray | None = None  # how much each row counts, for the learners that can weigh rows
 
 
 class Model(Protocol):
