@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,9 +24,13 @@ _WINE = (
     "alcohol,malic acid,ash,alcalinity of ash,magnesium,total phenols,flavanoids,nonflavanoid phenols,"
     "proanthocyanins,color intensity,hue,od280/od315 of diluted wines,proline"
 )
-_PLANTED_NOTE = (
-    "This table is generated: 20 groups are planted in 5 of its 500 columns, and the rest is noise."
-)
+_NOTES = {
+    "planted": "This table is generated: 20 groups are planted in 5 of its 500 columns, and the rest is noise.",
+    "blobs": "This table is generated: three round groups of 200 points.",
+    "moons": "This table is generated: two interlocking half circles.",
+    "sine": "This table is generated: a sine wave with noise added.",
+    "sentences": "These remarks are model-written and model-labelled, and say nothing of accuracy on real text.",
+}
 
 
 def load_example(name: str, options: ReadOptions = DEFAULTS) -> Table:
@@ -36,7 +41,7 @@ def load_example(name: str, options: ReadOptions = DEFAULTS) -> Table:
     cells = EXAMPLES[name]()
     target = cells.columns[-1]
     table = type_cells(cells, f"example:{name}", options)
-    notes = (_PLANTED_NOTE, *table.notes) if name == "planted" else table.notes
+    notes = (_NOTES[name], *table.notes) if name in _NOTES else table.notes
     return replace(table, target=target, notes=notes)
 
 
@@ -116,8 +121,29 @@ def _diabetes() -> pl.DataFrame:
     return _frame([[*row.split(), f"{float(outcome):g}"] for row, outcome in pairs], names)
 
 
-def _tennis() -> pl.DataFrame:
-    return pl.read_csv(Path(__file__).with_name("tennis.csv").read_bytes(), infer_schema=False)
+def _own_file(name: str) -> pl.DataFrame:
+    return pl.read_csv(Path(__file__).with_name(f"{name}.csv").read_bytes(), infer_schema=False)
+
+
+def _points(X: np.ndarray, groups: np.ndarray) -> pl.DataFrame:
+    return pl.DataFrame({"x": X[:, 0], "y": X[:, 1], "group": np.array(["A", "B", "C"])[groups]})
+
+
+def _blobs() -> pl.DataFrame:
+    from sklearn.datasets import make_blobs
+
+    return _points(*make_blobs(n_samples=600, centers=3, cluster_std=2, random_state=10))
+
+
+def _moons() -> pl.DataFrame:
+    from sklearn.datasets import make_moons
+
+    return _points(*make_moons(n_samples=400, noise=0.07, random_state=0))
+
+
+def _sine() -> pl.DataFrame:
+    x = np.linspace(0, 2 * np.pi, 100)
+    return pl.DataFrame({"x": x, "y": np.sin(x) + 0.3 * np.random.RandomState(0).randn(100)})
 
 
 def _planted() -> pl.DataFrame:
@@ -128,11 +154,17 @@ def _planted() -> pl.DataFrame:
 
 # The last column of each is its target.
 EXAMPLES: dict[str, Callable[[], pl.DataFrame]] = {
+    "blobs": _blobs,
     "breast-cancer": _breast_cancer,
     "diabetes": _diabetes,
     "digits": _digits,
+    "enjoysport": partial(_own_file, "enjoysport"),
     "iris": _iris,
+    "moons": _moons,
     "planted": _planted,
-    "tennis": _tennis,
+    "sentences": partial(_own_file, "sentences"),
+    "sine": _sine,
+    "tennis": partial(_own_file, "tennis"),
+    "walk": partial(_own_file, "walk"),
     "wine": _wine,
 }

@@ -11,6 +11,8 @@ class Learner(NamedTuple):
     takes: Literal["numbers", "categories", "text"]
     gives: tuple[Literal["two classes", "classes", "number", "clusters"], ...]
     scale: Literal["none", "standard"] = "none"  # what the command does to a table first
+    scale_target: Literal["none", "standard"] = "none"
+    encoding: Literal["one-hot", "dummy"] = "one-hot"  # "dummy" leaves the first level to the intercept
 
     @property
     def module(self) -> str:
@@ -27,9 +29,11 @@ LEARNERS = {
         Learner("find-s", "Find-S", "categories", ("two classes",)),
         Learner("candidate-elimination", "Candidate Elimination", "categories", ("two classes",)),
         Learner("id3", "ID3", "categories", ("classes",)),
-        Learner("linear", "Linear regression", "numbers", ("number",)),
-        Learner("logistic", "Logistic regression", "numbers", ("classes",)),
-        Learner("network", "Back-propagation network", "numbers", ("classes", "number"), "standard"),
+        Learner("linear", "Linear regression", "numbers", ("number",), encoding="dummy"),
+        Learner("logistic", "Logistic regression", "numbers", ("classes",), encoding="dummy"),
+        Learner(
+            "network", "Back-propagation network", "numbers", ("classes", "number"), "standard", "standard"
+        ),
         Learner("knn", "k-nearest neighbours", "numbers", ("classes", "number"), "standard"),
         Learner("lowess", "LOWESS", "numbers", ("number",)),
         Learner("naive-bayes", "Naive Bayes", "text", ("classes",)),
