@@ -9,7 +9,6 @@ import numpy as np
 from pellucid.analysis.predict_models import Model, kind_of
 from pellucid.analysis.predict_sample import Reservoir, Sample
 from pellucid.analysis.predict_validation import Validation, validate
-from pellucid.data.batches import typed
 from pellucid.data.names import find_name, has_name
 from pellucid.data.notes import counted, listed, quoted
 from pellucid.data.schema import UNSEEN, Schema
@@ -71,10 +70,8 @@ def predict_batches(
         elif table.notes:
             notes["There are more notes like these on later rows."] = None
 
-    sample, validation, warnings = reservoir.sample(), None, list[str]()
-    if has_name(sample.table.cells.columns, model.outcome.name):
-        values = model.schema.encode_with_notes(sample.table)[0]
-        validation, warnings = validate(model, typed(sample.table), values, sample.answers, group)
+    sample = reservoir.sample()
+    validation, warnings = validate(model, sample, group)
     if validation and len(sample.rows) < rows:
         warnings.append(f"The validation is of a random {len(sample.rows):,} of the {rows:,} rows.")
     if copies:

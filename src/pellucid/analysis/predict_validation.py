@@ -12,11 +12,13 @@ from pellucid.analysis.map_fit import score_of
 from pellucid.analysis.map_model import MapModel
 from pellucid.analysis.map_result import Outcome, Score, Subgroup
 from pellucid.analysis.outcome import reread_outcome, targets_of
-from pellucid.analysis.predict_models import Answers, Model
+from pellucid.analysis.predict_models import Model
+from pellucid.analysis.predict_sample import Sample
 from pellucid.analysis.predictor import Training
 from pellucid.analysis.study import outcome_in
 from pellucid.analysis.subgroup_figures import risk_by_horizon
 from pellucid.analysis.subjects import find_subjects, subjects_from
+from pellucid.data.batches import typed
 from pellucid.data.missing import is_usual_mark
 from pellucid.data.names import has_name
 from pellucid.data.notes import counted, quoted
@@ -51,14 +53,13 @@ class Validation(NamedTuple):
     subgroups: tuple[SubgroupCheck, ...]
 
 
-def validate(
-    model: Model, table: Table, values: np.ndarray, answers: Answers, group: str | None
-) -> tuple[Validation | None, list[str]]:
+def validate(model: Model, sample: Sample, group: str | None) -> tuple[Validation | None, list[str]]:
     """The figures if the table holds the outcome, and whatever must be read before they are believed."""
-    trained = model.outcome
-    if model.score is None or not has_name(table.cells.columns, trained.name):
+    trained, answers = model.outcome, sample.answers
+    if model.score is None or not has_name(sample.table.cells.columns, trained.name):
         return None, []
-    warnings = _unreadable_outcomes(trained, table)
+    table, values = typed(sample.table), model.schema.encode_with_notes(sample.table)[0]
+    warnings = _unreadable_outcomes(trained, table, sample.rows)
     is_category = np.array([feature.kind == "category" for feature in model.schema.features])
     if trained.follow_up and not has_name(table.cells.columns, trained.follow_up.column):
         return None, [f"Not validated: the table lacks the follow-up time, {trained.follow_up.column}."]
@@ -94,7 +95,7 @@ def validate(
     ), warnings
 
 
-def _unreadable_outcomes(trained: Outcome, table: Table) -> list[str]:
+def _unreadable_outcomes(trained: Outcome, table: Table, places: np.ndarray) -> list[str]:
     name = table.column(trained.name).name
     rows = np.flatnonzero(np.isnan(reread_outcome(trained, table).values))
     marks = {"", *table.column(name).reading.missing, *table.options.missing}
@@ -103,10 +104,12 @@ def _unreadable_outcomes(trained: Outcome, table: Table) -> list[str]:
     odd = [at for at, cell in enumerate(cells) if not (empty[at] or cell in marks or is_usual_mark(cell))]
     if not odd:
         return []
+    row = int(rows[odd[0]])
+    where = table.place(int(places[row]) if table.lines is None else row)
     what = "a class that the model never saw" if trained.classes else "not a number"
     return [
         f"In {counted(len(odd), 'row')}, {name} is {what}, like {quoted(cells[odd[0]])} in "
-        f"{table.place(int(rows[odd[0]]))}. They are left out of the validation, which may flatter it."
+        f"{where}. They are left out of the validation, which may flatter it."
     ]
 
 
