@@ -20,6 +20,11 @@ def check_amount(name: str, value: Any) -> None:
         raise InputError(f"{name} is {value!r}. Give a number, at least 0.")
 
 
+def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} is {value!r}. Choose from {', '.join(choices)}.")
+
+
 def starting_values(name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
     wanted = f"Give {' × '.join(map(str, shape))} finite numbers as lists, one entry for each cluster."
     try:

@@ -1,0 +1,253 @@
+"""A mixture of Gaussians by expectation-maximisation: share each row among the components, then fit
+each component to its shares."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.centres import nearest
+from pellucid.algorithms.gaussians import Mixture, Moments, diagonals, gaps_from, moments
+from pellucid.algorithms.learners import Data, kmeans
+from pellucid.algorithms.learners.cluster_checks import (
+    check_amount,
+    check_arrays,
+    check_choice,
+    check_whole,
+    checked_variances,
+    starting_values,
+)
+from pellucid.algorithms.replay import drain, frozen
+from pellucid.errors import InputError
+
+Parameters = tuple[np.ndarray, np.ndarray, np.ndarray]  # weights, means and covariances
+
+
+@dataclass(frozen=True)
+class Settings:
+    n_components: int = 3
+    covariance_type: str = "full"
+    tol: float = 1e-3  # of the mean log-likelihood
+    reg_covar: float | None = None  # None is 1e-6, or that share of a column's variance if it is below 1
+    max_iter: int = 100
+    n_init: int = 1
+    init_params: str = "kmeans"
+    kmeans_init: list[list[float]] | None = None  # where the opening k-means starts
+    weights_init: list[float] | None = None
+    means_init: list[list[float]] | None = None
+    precisions_init: list[list[list[float]]] | list[list[float]] | list[float] | None = None
+    random_state: int = 0
+
+    def __post_init__(self) -> None:
+        for name, least in (("n_components", 1), ("max_iter", 0), ("n_init", 1), ("random_state", 0)):
+            check_whole(name, getattr(self, name), least)
+        check_amount("tol", self.tol)
+        check_amount("reg_covar", self.reg_covar or 0)
+        check_choice("covariance_type", self.covariance_type, ("full", "tied", "diag", "spherical"))
+        check_choice("init_params", self.init_params, ("kmeans", "k-means++", "random_from_data", "random"))
+
+
+class Evidence(NamedTuple):
+    """A responsibility is weight × density, over the sum of those for every component."""
+
+    cluster: int
+    responsibilities: np.ndarray
+    weights: np.ndarray
+    log_densities: np.ndarray
+    distances: np.ndarray  # Mahalanobis
+
+
+class Step(NamedTuple):
+    iteration: int
+    weights: np.ndarray
+    means: np.ndarray
+    covariances: np.ndarray  # whole matrices, whatever the covariance type
+    log_likelihood: float  # of all the rows together
+    gain: float  # on the step before
+    stop: str  # "tol" or "max_iter" on the last step
+
+    def responsibilities(self, X: np.ndarray) -> np.ndarray:
+        return Mixture(self.weights, self.means, self.covariances).evaluate(np.asarray(X))[0]
+
+
+class Model(NamedTuple):
+    weights: np.ndarray
+    means: np.ndarray
+    covariances: np.ndarray
+    log_likelihood: float
+    gain: float
+    iterations: int
+    stop: str
+    parameters: int  # the free ones
+
+    def mixture(self) -> Mixture:
+        return Mixture(self.weights, self.means, self.covariances)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.mixture().evaluate(X)[0]
+
+    def explain(self, row: np.ndarray) -> Evidence:
+        mixture, gaps = self.mixture(), gaps_from(self.means, row[None])
+        shares, squares = mixture.shares(gaps)[0][:, 0], mixture.squared_distances(gaps)[:, 0]
+        return Evidence(
+            int(shares.argmax()), shares, self.weights, mixture.log_peaks - squares / 2, squares**0.5
+        )
+
+    def bic(self, log_likelihood: float, rows: int) -> float:
+        return self.parameters * math.log(rows) - 2 * log_likelihood
+
+    def check(self, columns: int) -> None:
+        k = self.weights.size
+        check_arrays(
+            (self.weights, (k,)), (self.means, (k, columns)), (self.covariances, (k, columns, columns))
+        )
+        if self.weights.min() <= 0:
+            raise ValueError("a component has no weight")
+        self.mixture()  # LinAlgError is a ValueError
+
+
+def steps(data: Data, settings: Settings) -> Iterator[Step]:
+    """With several starts, the steps of the one that ends with the highest likelihood."""
+    spread = checked_variances(data.X, settings.n_components, "n_components")
+    if settings.reg_covar is None:
+        floor = 1e-6 * np.where(spread > 0, spread, spread.max() or 1).clip(max=1)
+    else:
+        floor = np.full(len(spread), float(settings.reg_covar))
+    return _best_start(data.X, settings, floor, _given(settings, len(spread)))
+
+
+def finish(data: Data, settings: Settings, last: Step) -> Model:
+    k, d = last.means.shape
+    shapes = {"full": k * d * (d + 1) // 2, "tied": d * (d + 1) // 2, "diag": k * d, "spherical": k}
+    free = shapes[settings.covariance_type] + k * d + k - 1
+    return Model(
+        last.weights,
+        last.means,
+        last.covariances,
+        last.log_likelihood,
+        last.gain,
+        last.iteration,
+        last.stop,
+        free,
+    )
+
+
+def compact(matrices: np.ndarray, covariance_type: str) -> np.ndarray:
+    """One matrix for each component, in the shape that scikit-learn gives this covariance type."""
+    forms = {
+        "full": matrices,
+        "tied": matrices[0],
+        "diag": diagonals(matrices),
+        "spherical": matrices[:, 0, 0],
+    }
+    return forms[covariance_type].copy()
+
+
+def _given(settings: Settings, columns: int) -> dict[str, np.ndarray]:
+    k, kind = settings.n_components, settings.covariance_type
+    identities = np.broadcast_to(np.eye(columns), (k, columns, columns))
+    shapes = {"weights_init": (k,), "means_init": (k, columns), "kmeans_init": (k, columns)}
+    given = {
+        name: starting_values(name, getattr(settings, name), shape)
+        for name, shape in (shapes | {"precisions_init": compact(identities, kind).shape}).items()
+        if getattr(settings, name) is not None
+    }
+    if (weights := given.get("weights_init")) is not None and (
+        weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6
+    ):
+        raise InputError("weights_init must be positive and add up to 1.")
+    if (precisions := given.pop("precisions_init", None)) is not None:
+        if kind in ("diag", "spherical"):
+            precisions = identities * precisions.reshape(k, -1, 1)
+        if (
+            not np.allclose(precisions, precisions.swapaxes(-1, -2))
+            or np.linalg.eigvalsh(precisions).min() <= 0
+        ):
+            raise InputError("precisions_init must be symmetric and positive definite.")
+        given["covariances"] = np.broadcast_to(np.linalg.inv(precisions), identities.shape)
+    return given
+
+
+def _best_start(
+    X: np.ndarray, settings: Settings, floor: np.ndarray, given: dict[str, Any]
+) -> Iterator[Step]:
+    random = np.random.default_rng(settings.random_state)
+    seeds = [settings.random_state, *random.integers(2**31, size=settings.n_init - 1).tolist()]
+    runs = (_climb(X, _start(X, settings, floor, given, seed), settings, floor) for seed in seeds)
+    yield from next(runs) if len(seeds) == 1 else max(map(list, runs), key=lambda run: run[-1].log_likelihood)
+
+
+def _start(
+    X: np.ndarray, settings: Settings, floor: np.ndarray, given: dict[str, Any], seed: int
+) -> Parameters:
+    k, names = settings.n_components, ("weights_init", "means_init", "covariances")
+    if all(name in given for name in names):
+        return given["weights_init"], given["means_init"], given["covariances"]
+    random, centres = np.random.default_rng(seed), given.get("kmeans_init", given.get("means_init"))
+    if centres is not None or settings.init_params == "kmeans":
+        opening = kmeans.Settings(k, "k-means++" if centres is None else centres, random_state=seed)
+        centres = drain(kmeans.steps(Data(X), opening)).centres
+    elif settings.init_params != "random":
+        centres = kmeans.starting_rows(X, np.ones(len(X)), k, settings.init_params == "k-means++", random)
+    if centres is None:
+        shares, centres = random.dirichlet(np.ones(k), len(X)), X[[0] * k]
+    else:
+        shares = np.eye(k)[nearest(X, centres)]
+    weights, means, covariances = _maximise(moments(X, shares, centres), centres, settings, floor)
+    return given.get(names[0], weights), given.get(names[1], means), given.get(names[2], covariances)
+
+
+def _climb(X: np.ndarray, parameters: Parameters, settings: Settings, floor: np.ndarray) -> Iterator[Step]:
+    before, settled = math.nan, False
+    for iteration in count():
+        try:
+            mixture = Mixture(*parameters)
+        except np.linalg.LinAlgError:
+            raise InputError(
+                "A component has collapsed onto a point or a line. Raise reg_covar, or leave it unset."
+            ) from None
+        likelihood, sums = mixture.sweep(X)
+        if not math.isfinite(likelihood):
+            raise InputError(
+                "The rows are too far from the starting means. Start nearer, or rescale the values."
+            )
+        stop = "tol" if settled else "max_iter" if iteration == settings.max_iter else ""
+        weights, means, covariances = map(frozen, parameters)
+        yield Step(
+            iteration,
+            weights,
+            means,
+            covariances,
+            likelihood,
+            likelihood - before if iteration else 0.0,
+            stop,
+        )
+        if stop:
+            return
+        # As in scikit-learn, one more step follows the one that gains too little.
+        before, settled = likelihood, abs(likelihood - before) < settings.tol * len(X)
+        parameters = _maximise(sums, means, settings, floor)
+        if ((parameters[1] - means) ** 2 > 1e3 * diagonals(parameters[2])).any():
+            # Moments about a far point have lost their digits, so take them again about the new means.
+            sums = moments(X, mixture.evaluate(X)[0], parameters[1])
+            parameters = _maximise(sums, parameters[1], settings, floor)
+
+
+def _maximise(sums: Moments, about: np.ndarray, settings: Settings, floor: np.ndarray) -> Parameters:
+    sizes = sums.sizes.clip(min=1e-14)  # a component with no rows stays where it is
+    weights, shifts, identity = sizes / sizes.sum(), sums.pulls / sizes[:, None], np.eye(len(floor))
+    found = sums.products / sizes[:, None, None] - shifts[:, :, None] * shifts[:, None, :]
+    found = (found + found.transpose(0, 2, 1)) / 2
+    # By default a sliver of each variance is added too, so that rows on a line can be fitted at any scale.
+    found += identity * (floor + (1e-10 * diagonals(found)[:, None] if settings.reg_covar is None else 0))
+    match settings.covariance_type:
+        case "tied":
+            found[:] = np.tensordot(weights, found, 1)
+        case "diag":
+            found *= identity
+        case "spherical":
+            found = identity * diagonals(found).mean(axis=1)[:, None, None]
+    return weights, about + shifts, found
