@@ -16,18 +16,38 @@ export function embeddedRequest(answers) {
   const decoded = new Map();
   const record = (name) => {
     if (!(name in answers)) throw new Error(`This file holds no "${name}".`);
-    if (!decoded.has(name)) decoded.set(name, decode(answers[name]));
+    if (!decoded.has(name)) decoded.set(name, decodeAll(answers[name]));
     return decoded.get(name);
   };
   return async (name, options) =>
-    name === "case" ? oneCase(record("evidence"), options.point) : record(name);
+    name === "case" ? oneCase(await record("evidence"), options.point) : record(name);
 }
 
-function decode(value) {
-  if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map(decode);
-  if ("base64" in value) return new ARRAYS[value.dtype](bytes(value.base64).buffer);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decode(item)]));
+/** The reverse of `render/payload.py`. */
+async function decodeAll(payload) {
+  const inflating = [];
+  function decode(value, pool) {
+    if (value === null || typeof value !== "object") return value;
+    if (Array.isArray(value)) return value.map((item) => decode(item, pool));
+    if ("base64" in value) return new ARRAYS[value.dtype](bytes(value.base64).buffer);
+    if ("pooled" in value) return pool[value.pooled];
+    if ("deflated" in value) {
+      const array = new ARRAYS[value.dtype](value.length);
+      inflating.push(inflate(value.deflated).then((buffer) => array.set(new ARRAYS[value.dtype](buffer))));
+      return array;
+    }
+    const { pool: own, ...fields } = value;
+    const inner = own ? decode(own) : pool;
+    return Object.fromEntries(Object.entries(fields).map(([key, item]) => [key, decode(item, inner)]));
+  }
+  const decoded = decode(payload);
+  await Promise.all(inflating);
+  return decoded;
+}
+
+function inflate(base64) {
+  const stream = new Blob([bytes(base64)]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).arrayBuffer();
 }
 
 function bytes(base64) {

@@ -2,6 +2,7 @@
 import { svg } from "./dom.js";
 
 const HUES = 10;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 export const RAMP_STEPS = 32;
 export const RAMP_START = 1 + HUES; // a palette's colours are grey, then the hues, then the ramp
 
@@ -57,9 +58,20 @@ export const SYMBOLS = [
 ];
 const RING = SYMBOLS.length - 1;
 
+export const STAR = SYMBOLS[7];
+
 export const colourOf = (style) => (style < 0 ? 0 : 1 + (style % HUES));
 export const symbolOf = (style) => (style < 0 ? RING : style % RING);
 export const cssColour = (style) => `var(--colour-${colourOf(style)})`;
+
+/** A style's colour for a canvas. Once all the pairs are used, each further round has colours of its own. */
+export function inkOf(style, palette) {
+  const round = Math.floor(style / (HUES * RING));
+  if (round <= 0) return palette.colours[colourOf(style)];
+  const hue = (round * HUES + (style % HUES)) * GOLDEN_ANGLE;
+  const channel = (turn) => Math.round(140 + 90 * Math.cos(hue + (turn * 2 * Math.PI) / 3)).toString(16);
+  return `#${[0, 1, 2].map(channel).join("")}`;
+}
 
 export function swatch(style, colour = cssColour(style)) {
   const box = { class: "swatch", viewBox: "-1.5 -1.5 3 3", "aria-hidden": "true" };

@@ -47,6 +47,9 @@ class Plot(Panel):
     marks: tuple[Dots | Stroke | Regions, ...]
     legend: tuple[tuple[str, int], ...] = ()  # (name, style)
     equal: bool = False  # a unit is as long on both axes, so that distances look true
+    height: int | None = None  # of the area inside the axes, in pixels
+    emoji: tuple[str, ...] = ()  # for each style, a character drawn in place of its symbol
+    tinted: bool = False  # the emoji take their style's colour
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,8 @@ class Frame:
 class Player(Panel):
     """Frames to play, step and scrub through; it prints as a table of steps.
 
-    An array that several frames share, as the same object, is stored once.
+    An array that several frames share is stored once. Plots with the same axis labels share their axes
+    across all frames, so that these hold still.
     """
 
     frames: tuple[Frame, ...]

@@ -23,11 +23,16 @@ export function createTooltip(model) {
       h("dl", [...fields].map(line)),
       stack && h("p", `${counted(stack.points.length, "row")} share this position`),
     );
-    const [width, height] = [element.offsetWidth, element.offsetHeight];
-    const left = at[0] + 16 + width > camera.width ? at[0] - 16 - width : at[0] + 16;
-    const top = at[1] + 16 + height > camera.height ? at[1] - 16 - height : at[1] + 16;
-    element.style.transform = `translate(${Math.max(left, 4)}px,${Math.max(top, 4)}px)`;
+    placeTooltip(element, at, camera);
   }
 
   return { element, show };
+}
+
+/** Beside the pointer, on whichever side has room. */
+export function placeTooltip(element, at, camera) {
+  const [width, height] = [element.offsetWidth, element.offsetHeight];
+  const left = at[0] + 16 + width > camera.width ? at[0] - 16 - width : at[0] + 16;
+  const top = at[1] + 16 + height > camera.height ? at[1] - 16 - height : at[1] + 16;
+  element.style.transform = `translate(${Math.max(left, 4)}px,${Math.max(top, 4)}px)`;
 }

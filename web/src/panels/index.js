@@ -1,5 +1,10 @@
 import { h } from "../dom.js";
 import { explorer } from "../explorer/explorer.js";
+import { network } from "../figures/network.js";
+import { picture } from "../figures/picture.js";
+import { player } from "../figures/player.js";
+import { plot } from "../figures/plot.js";
+import { tree } from "../figures/tree.js";
 import { workbench } from "../workbench/workbench.js";
 import { bars } from "./bars.js";
 import { cards } from "./cards.js";
@@ -10,7 +15,7 @@ import { lines, scatter } from "./plots.js";
 import { figures, text } from "./text.js";
 import { threshold } from "./threshold.js";
 
-/** One function for each panel class in `views/scene.py`: (panel, context) to elements, or a promise of them. */
+/** One function for each panel class in `views/`: (panel, context) to elements, or a promise of them. */
 const KINDS = {
   Bars: bars,
   Cards: cards,
@@ -20,9 +25,14 @@ const KINDS = {
   Heatmap: heatmap,
   Lines: lines,
   Matrix: matrix,
+  Network: network,
+  Picture: picture,
+  Player: player,
+  Plot: plot,
   Scatter: scatter,
   Text: text,
   Threshold: threshold,
+  Tree: tree,
   Workbench: workbench,
 };
 
@@ -36,7 +46,7 @@ export async function panel(record, context) {
       "data-tone": record.tone,
     },
     record.title && h("h3", record.title),
-    await KINDS[record.kind](record, context),
+    await KINDS[record.kind](record, { ...context, panel }),
     record.caption && h("p.caption", record.caption),
   );
 }
