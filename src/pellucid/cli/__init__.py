@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from pellucid.cli.explore import explore_command
+from pellucid.cli.learn import learn_command
 from pellucid.cli.map import map_command
 from pellucid.cli.predict import predict_command
 from pellucid.errors import InputError
@@ -46,3 +47,4 @@ def main() -> None:
 main.add_command(map_command)
 main.add_command(predict_command)
 main.add_command(explore_command)
+main.add_command(learn_command)
