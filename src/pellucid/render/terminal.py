@@ -146,7 +146,7 @@ def _outline(tree: Tree) -> RenderableType:
             )
             drawn[place] = drawn[node.parent].add(line)
     hidden = len(tree.nodes) + 1 - len(drawn)
-    note = [_plain(f"{hidden:,} deeper nodes are left out here; the page has them.", "dim")] if hidden else []
+    note = [_plain(f"{hidden:,} more nodes are left out here; the page has them.", "dim")] if hidden else []
     return Group(*drawn[None].children, *note)
 
 
