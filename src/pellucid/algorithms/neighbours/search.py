@@ -1,0 +1,159 @@
+"""The exact neighbours of new rows. Every distance comes from differences, in double precision."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.kernels import blocks, kernel
+from pellucid.algorithms.neighbours.fans import FAN, last_key, measure_boxes, measure_points, next_key
+from pellucid.algorithms.neighbours.index import Index
+
+TIED = 1 + 1e-12  # squared distances within this ratio differ only by rounding
+FARTHEST = 1e300
+_NO_FLOORS = np.empty((0, 0), np.float32)
+
+
+class Found(NamedTuple):
+    """The neighbours of a run of queries, end to end."""
+
+    queries: slice
+    starts: np.ndarray  # one for each query, and then the end
+    rows: np.ndarray
+    squares: np.ndarray  # in the index's units
+
+
+def search(
+    index: Index, X: np.ndarray, k: int = 0, keep_ties: bool = False, radius: float | None = None
+) -> Iterator[Found]:
+    """The `k` nearest rows, nearest first and earlier first; or, in no order, all those within `radius`.
+
+    With `keep_ties`, rows as far as the k-th follow it. Memory stays bounded, however many there are.
+    """
+    rows = len(index.order)
+    if radius is None and not 1 <= k <= rows:
+        raise ValueError(f"k must be from 1 to {rows}")
+    k, limit = (k, FARTHEST) if radius is None else (0, squared_reach(index, radius))
+    tree = index.points, index.order, index.levels, index.low, index.high
+    for block in blocks(len(X), 512 if len(index.coarse) else 16384):
+        queries = index.place(X[block])
+        floors = _floors(index, queries) if len(index.coarse) else _NO_FLOORS
+        done, room = 0, rows + min(len(queries) * (2 * k or rows), 1 << 20)
+        while done < len(queries):
+            starts, found, squares = (
+                np.zeros(len(queries) - done + 1, int),
+                np.empty(room, int),
+                np.empty(room),
+            )
+            scratch = np.empty(FAN), np.empty((len(index.levels), FAN), np.uint32), np.empty((FAN, 2), int)
+            count = _walk(
+                *tree, floors, queries, done, k, keep_ties or not k, limit, *scratch, starts, found, squares
+            )
+            first, end = block.start + done, starts[count]
+            yield Found(slice(first, first + count), starts[: count + 1], found[:end], squares[:end])
+            done += count
+
+
+def nearest(index: Index, X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distances and rows of exactly `k` neighbours, each (queries, k)."""
+    distances, rows = np.empty((len(X), k)), np.empty((len(X), k), int)
+    for found in search(index, X, k):
+        np.sqrt(found.squares.reshape(-1, k), out=distances[found.queries])
+        rows[found.queries] = found.rows.reshape(-1, k)
+    distances *= index.unit
+    return distances, rows
+
+
+def squared_reach(index: Index, radius: float) -> float:
+    return min(radius / index.unit, 1e149) ** 2 * TIED
+
+
+def _floors(index: Index, queries: np.ndarray) -> np.ndarray:
+    """(children, queries): a squared distance that no row under each child of each node can beat."""
+    centred = (queries - index.centre).clip(-1e6, 1e6)  # towards the rows, so still a lower bound
+    lengths = np.einsum("ij,ij->i", centred, centred) * (1 - index.rounding())
+    extended = np.column_stack([centred, np.ones(len(queries)), lengths]).T.astype(np.float32)
+    floors = np.full((index.levels[-1] * FAN, len(queries)), np.inf, np.float32)
+    firsts, run = index.levels * FAN, FAN * max(32, 16384 // len(queries))  # a run's products stay in cache
+    for block in blocks(len(index.coarse), run):
+        _least_of_fans(index.coarse[block] @ extended, floors[firsts[-2] + block.start // FAN :])
+    for level in range(len(firsts) - 2, 0, -1):
+        _least_of_fans(floors[firsts[level] : firsts[level + 1]], floors[firsts[level - 1] :])
+    return floors
+
+
+@kernel
+def _least_of_fans(values: np.ndarray, least: np.ndarray) -> None:
+    for row in range(len(values)):
+        source, target = values[row], least[row // FAN]
+        for query in range(len(source)):
+            target[query] = source[query] if source[query] < target[query] else target[query]
+
+
+@kernel
+def _walk(
+    points: np.ndarray,
+    order: np.ndarray,
+    levels: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    floors: np.ndarray,
+    queries: np.ndarray,
+    first: int,
+    k: int,
+    keep_ties: bool,
+    limit: float,
+    measured: np.ndarray,
+    keys: np.ndarray,
+    path: np.ndarray,
+    starts: np.ndarray,
+    rows: np.ndarray,
+    squares: np.ndarray,
+) -> int:
+    """Visit children nearest first, until the rest are too far. Returns how many queries there was room for."""
+    leaves, start = len(levels) - 1, 0
+    for query in range(first, len(queries)):
+        if start + len(order) > len(rows):
+            return query - first
+        bound, end, full = limit, start, start + k
+        level, node, least = 0, 0, 0
+        while level >= 0:
+            if least == 0 and len(floors):
+                for lane in range(FAN):
+                    floor = floors[(levels[level] + node) * FAN + lane, query]
+                    keys[level, lane] = last_key(floor if floor > 0 else 0.0) - (FAN - 1) + lane
+            elif least == 0:
+                measure_boxes(low, high, levels[level] + node, queries, query, measured, keys, level)
+            key = next_key(keys, level, least)
+            if key > last_key(bound):
+                level -= 1
+                node, least = path[level, 0], path[level, 1]
+                continue
+            child, least = node * FAN + key % FAN, key + 1
+            if level + 1 < leaves:
+                path[level, 0], path[level, 1] = node, least
+                level, node, least = level + 1, child, 0
+                continue
+            measure_points(points, points, child, queries, query, measured, keys, leaves)
+            key = next_key(keys, leaves, 0)
+            while key <= last_key(bound):
+                square, row = measured[key % FAN], order[child * FAN + key % FAN]
+                key = next_key(keys, leaves, key + 1)
+                at = min(end, full)
+                while at > start and (
+                    squares[at - 1] > square or (squares[at - 1] == square and rows[at - 1] > row)
+                ):
+                    to = end if at == full else at  # the k-th, once displaced, may still be a tie
+                    squares[to], rows[to] = squares[at - 1], rows[at - 1]
+                    at -= 1
+                to = end if at == full else at
+                squares[to], rows[to] = square, row
+                if k and end + 1 >= full:
+                    bound = squares[full - 1] * TIED
+                end += end < full or (keep_ties and squares[end] <= bound)
+        start = full
+        for at in range(full, end):
+            squares[start], rows[start] = squares[at], rows[at]
+            start += squares[at] <= bound
+        starts[query - first + 1] = start
+    return len(queries) - first
