@@ -22,9 +22,10 @@ from pellucid.algorithms.subgroups.hierarchy import Router
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.atlas import Atlas
 from pellucid.analysis.forest_map import ForestMap, Memory, Placement
+from pellucid.analysis.learning.model import records_of
 from pellucid.analysis.map_result import Condition, FollowUp, Hierarchy, Outcome, Rule, Score, Subgroup
 from pellucid.analysis.model_file_archive import DOCUMENT, ArchiveReader, ArchiveWriter
-from pellucid.analysis.model_file_checks import check_outcome, check_schema
+from pellucid.analysis.model_file_checks import check_schema
 from pellucid.analysis.model_file_records import DamagedError, Decoder, NewerError, encode, require
 from pellucid.analysis.predict_models import MODELS, kind_of
 from pellucid.analysis.predictor import Predictor
@@ -77,8 +78,9 @@ _PARTS: dict[str, type] = {
 }  # fmt: skip
 
 
-def _kinds() -> dict[str, type]:
-    kinds = dict(_PARTS)
+def _kinds(learner: str | None = None) -> dict[str, type]:
+    """Only the named learner's module is imported."""
+    kinds = _PARTS | ({} if learner is None else records_of(learner))
     for name, kind in MODELS.items():
         kinds |= {name: kind.record, **kind.parts}
     return kinds
@@ -86,7 +88,7 @@ def _kinds() -> dict[str, type]:
 
 def write_model(path: str | Path, saved: Saved) -> None:
     writer = ArchiveWriter()
-    content = encode(saved, _kinds(), writer.store)
+    content = encode(saved, _kinds(getattr(saved.model, "learner", None)), writer.store)
     document = {"format": FORMAT, "version": VERSION, "written_by": __version__, "content": content}
     write_atomically(path, writer.finish(document))
 
@@ -131,7 +133,12 @@ def _read(stream: IO[bytes]) -> Saved | None:
         require(type(version) is int and version >= 1, "it has no version")
         if version > VERSION:
             raise NewerError(f"format version {version}, and this release reads up to {VERSION}")
-        saved: Saved = Decoder(_kinds(), reader.fetch).decode(document["content"], Saved, "content")
+        match document["content"]:
+            case {"fields": {"model": {"fields": {"learner": str(learner)}}}}:
+                kinds = _kinds(learner)
+            case _:
+                kinds = _kinds()
+        saved: Saved = Decoder(kinds, reader.fetch).decode(document["content"], Saved, "content")
         return saved
 
 
@@ -140,7 +147,6 @@ def _check(saved: Saved) -> None:
     if kind is None:
         raise DamagedError("it holds no model")
     check_schema(model.schema)
-    check_outcome(model.outcome)
     kind.check(model)
     if wrapping:
         columns, used = set(wrapping.columns), {feature.name for feature in model.schema.features}

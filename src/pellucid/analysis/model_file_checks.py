@@ -57,6 +57,7 @@ def check_outcome(outcome: Outcome) -> None:
 
 
 def check_map(model: MapModel) -> None:
+    check_outcome(model.outcome)
     features, outcome, arrays = model.schema.features, model.outcome, model.arrays
     columns, outputs = len(features), len(outcome.classes) or 1
     rows, labelled = len(outcome.values), len(model.labelled_rows())

@@ -61,7 +61,7 @@ def read_outcome(
     else:
         names = [feature.levels[int(place)] for place in distinct]
     if len(names) == 1:
-        raise InputError(f"{where} has only one class, {names[0]!r}. A map needs at least two.")
+        raise InputError(f"{where} has only one class, {names[0]!r}. At least two are needed.")
     spelled, (names, event) = names, _pooled(names, positive, where)
     class_of = dict(zip(spelled, names, strict=True)) if spelled != names else {}
     classes = sorted(set(names))

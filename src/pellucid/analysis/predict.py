@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pellucid.analysis.learning.model import LearnerModel
 from pellucid.analysis.predict_models import Model, kind_of
 from pellucid.analysis.predict_sample import Reservoir, Sample
 from pellucid.analysis.predict_validation import Validation, validate
@@ -44,6 +45,7 @@ def predict_batches(
     """`write` is given each batch with the columns to add to it."""
     kind, reservoir, cells = kind_of(model), Reservoir(), _CellNotes(model.schema)
     assert kind is not None
+    texts = model.preparation.read if isinstance(model, LearnerModel) and model.texts else None
     if threads < 1:
         raise InputError("The number of threads must be a whole number from 1 up.")
     rows = unusual = copies = 0
@@ -52,7 +54,7 @@ def predict_batches(
     for table in batches:
         if not rows:
             _check_columns(model.schema, table, (*ids, *([group] if group else [])))
-        answers = kind.answer(model, cells.encode(table), threads)
+        answers = kind.answer(model, texts(table) if texts else cells.encode(table), threads)
         batch = Sample(table, rows + np.arange(table.cells.height), answers)
         if not rows:
             first = batch.take(batch.rows[:FIRST_ROWS])
@@ -84,7 +86,7 @@ def predict_batches(
     id_columns = tuple(first.table.column(name).name for name in ids)
     return Predictions(
         model, rows, total / rows, classes, subgroups, unusual, copies, first, sample, id_columns, validation,
-        (*cells.sentences(rows), *warnings), tuple(notes),
+        (*([] if texts else cells.sentences(rows)), *warnings), tuple(notes),
     )  # fmt: skip
 
 

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from pellucid.analysis.forest_map import USUAL
+from pellucid.analysis.learning.model import PARTS, LearnerModel, check_learner
 from pellucid.analysis.map_export import added_columns
 from pellucid.analysis.map_model import MapModel
 from pellucid.analysis.map_result import Outcome, Score
 from pellucid.analysis.model_file_checks import check_map
-from pellucid.data.schema import Schema
+from pellucid.data.schema import UNSEEN, Schema
 
 
 class Model(Protocol):
@@ -53,8 +54,20 @@ def _map_answers(model: MapModel, values: np.ndarray, threads: int) -> Answers:
     return Answers(prediction, columns, placed.oddity != USUAL, model.arrays.memory.twins(values) >= 0)
 
 
+def _learner_answers(model: LearnerModel, values: np.ndarray, _threads: int) -> Answers:
+    prediction, classes = model.fitted.predict(values), model.outcome.classes
+    said = np.array(classes, object)[prediction.argmax(axis=1)] if classes else prediction[:, 0]
+    columns = {"prediction": said} | {f"p_{name}": prediction[:, at] for at, name in enumerate(classes)}
+    categories = [feature.kind == "category" for feature in model.schema.features]
+    unusual = np.zeros(len(values), bool) if model.texts else (values[:, categories] == UNSEEN).any(axis=1)
+    return Answers(prediction, columns, unusual, model.copies(values))
+
+
 # The keys are written in users' files, so they never change.
-MODELS = {"map": ModelKind(MapModel, check_map, _map_answers)}
+MODELS = {
+    "map": ModelKind(MapModel, check_map, _map_answers),
+    "learner": ModelKind(LearnerModel, check_learner, _learner_answers, PARTS),
+}
 
 
 def kind_of(model: object) -> ModelKind | None:

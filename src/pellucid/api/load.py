@@ -4,16 +4,21 @@ from collections.abc import Callable
 from os import PathLike, fspath
 from typing import Any
 
+from pellucid.analysis.learning.model import LearnerModel
 from pellucid.analysis.map_model import MapModel
 from pellucid.analysis.model_file import Wrapping, read_model
 from pellucid.api.forest_map import estimator_of
+from pellucid.api.learners.loading import learner_of
 from pellucid.errors import InputError
 
-_WRAPPERS: dict[type, Callable[[Any, Wrapping | None], Any]] = {MapModel: estimator_of}
+_WRAPPERS: dict[type, Callable[[Any, Wrapping | None], Any]] = {
+    MapModel: estimator_of,
+    LearnerModel: learner_of,
+}
 
 
 def load(path: str | PathLike[str]) -> Any:
-    """The fitted estimator in a file from `save` or `pellucid map --model`. No code in a file is ever run."""
+    """The fitted estimator in a file from `save` or a command's --model. No code in a file is ever run."""
     saved = read_model(fspath(path))
     try:
         estimator = _WRAPPERS[type(saved.model)](saved.model, saved.wrapping)

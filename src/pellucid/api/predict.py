@@ -63,11 +63,11 @@ def predict_table(
     """
     inputs = [fspath(given) if isinstance(given, str | PathLike) else None for given in (model, table)]
     check_outputs([fspath(rows) if rows else None], inputs)
-    fitted = read_model(inputs[0]).model if inputs[0] else getattr(model, "model_", None)
-    if fitted is None:
+    if not (inputs[0] or hasattr(model, "model_")):
         raise InputError(
             "The model must be a model file or a fitted estimator, such as map_table(...).model."
         )
+    fitted = (read_model(inputs[0]) if inputs[0] else model._saved()).model
     options = ReadOptions(**reading)
     batches: Iterable[Table] = (
         read_batches(inputs[1], options, [feature.name for feature in fitted.schema.features])

@@ -27,7 +27,7 @@ def predict_command(
 ) -> None:  # fmt: skip
     """Predict new rows with a saved model, and validate it if they hold the outcome.
 
-    MODEL comes from pellucid map --model. TABLE is a file, or - for standard input.
+    MODEL comes from pellucid map --model or pellucid learn --model. TABLE is a file, or - for standard input.
 
     \b
     Examples:

@@ -129,7 +129,7 @@ def _text_column(table: Table, chosen: list[str], barred: set[str | None]) -> st
         raise InputError(f"{table.name} has no column of text to learn from. Name one with --columns.")
 
     def writing(name: str) -> tuple[bool, float]:
-        return table.column(name).kind != "id", table.frame[name].unique().str.len_chars().sum()
+        return table.column(name).kind != "id", float(table.frame[name].unique().str.len_chars().sum())
 
     return chosen[0] if chosen else max(words, key=writing)
 

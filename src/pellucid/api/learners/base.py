@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from numbers import Integral
+from os import PathLike, fspath
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -24,7 +25,7 @@ class LearnerEstimator(BaseEstimator):
     _learner: ClassVar[str]
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        vars(self).pop("model_", None)
+        self.__dict__.pop("model_", None)
         lesson = self._lesson(X, y)
         return self._adopt(lesson, lesson.fit())
 
@@ -41,6 +42,25 @@ class LearnerEstimator(BaseEstimator):
         """For each row, the evidence that its prediction was read from."""
         return [Explained(self.lesson_, self.model_, row) for row in self._rows(X)]
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file for `pellucid.load` and `pellucid predict`. It holds the training rows."""
+        from pellucid.analysis.model_file import write_model
+
+        write_model(fspath(path), self._saved())
+
+    def _saved(self) -> Any:
+        from pellucid.analysis.learning.saving import plain, unprepared
+        from pellucid.analysis.model_file import Saved, Wrapping
+
+        check_is_fitted(self)
+        model = unprepared(self.lesson_, self.model_)
+        parameters = {name: plain(value) for name, value in self.get_params().items()}
+        if isinstance(parameters.get("random_state"), np.random.RandomState):
+            parameters["random_state"] = model.settings["random_state"]  # the seed that was drawn from it
+        labels = self.classes_.dtype.str if is_classifier(self) else "|O"
+        named = hasattr(self, "feature_names_in_")
+        return Saved(model, Wrapping(self.lesson_.names.columns, named, labels, parameters))
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
 
@@ -52,7 +72,8 @@ class LearnerEstimator(BaseEstimator):
     def _training_rows(self, X: Any, y: Any) -> tuple[np.ndarray, Any, tuple[tuple[str, ...], ...]]:
         """The checked X and y, and each column's levels. Learners of categories or text replace this."""
         if is_classifier(self) or is_regressor(self):
-            return *validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=is_regressor(self)), ()
+            X, y = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=is_regressor(self))
+            return X, y, ()
         return validate_data(self, X, dtype=np.float64, order="C"), None, ()
 
     def _rows(self, X: Any) -> np.ndarray:
