@@ -15,11 +15,17 @@ from pellucid.version import __version__
 if TYPE_CHECKING:
     from pellucid.api.explore import TableOverview as TableOverview
     from pellucid.api.explore import explore as explore
+    from pellucid.api.figure import Figure as Figure
     from pellucid.api.forest_map import ForestMapClassifier as ForestMapClassifier
     from pellucid.api.forest_map import ForestMapRegressor as ForestMapRegressor
+    from pellucid.api.interact import fixed as fixed
+    from pellucid.api.interact import interact as interact
+    from pellucid.api.layout import grid as grid
     from pellucid.api.load import load as load
     from pellucid.api.map_table import TableMap as TableMap
     from pellucid.api.map_table import map_table as map_table
+    from pellucid.api.palette import Palette as Palette
+    from pellucid.api.palette import palette as palette
     from pellucid.api.predict import TablePrediction as TablePrediction
     from pellucid.api.predict import predict_table as predict_table
     from pellucid.api.tables import read_table as read_table
@@ -45,16 +51,24 @@ _HOMES = {
     "TableOverview": "explore",
     "explore": "explore",
     "TablePrediction": "predict",
+    "Figure": "figure",
+    "fixed": "interact",
+    "grid": "layout",
+    "interact": "interact",
     "load": "load",
     "map_table": "map_table",
+    "Palette": "palette",
+    "palette": "palette",
     "predict_table": "predict",
     "read_table": "tables",
 }
-__all__ = ["InputError", "__version__"]
+__all__ = ["InputError", "__version__", "plot"]
 __all__.extend(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plot":
+        return import_module("pellucid.plot")
     if name not in _HOMES:
         raise AttributeError(f"module 'pellucid' has no attribute {name!r}")
     return getattr(import_module(f"pellucid.api.{_HOMES[name]}"), name)

@@ -7,10 +7,13 @@ tiles, one column to a line, so that the processor works on several rows at once
 import math
 
 import numpy as np
+from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
 from pellucid.algorithms.kernels import inner, kernel
 
-TILE = 128
+TILE = 256
+BEST, SECOND, WINNER, SQUARE = range(4)  # the lines of `found`, which holds a tile's results
+SHORT = 1 - 1e-10
 
 
 def padded(centres: np.ndarray) -> np.ndarray:
@@ -30,14 +33,19 @@ def readonly(values: np.ndarray) -> np.ndarray:
 def squared_distances(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """(centres, rows)."""
     wide, squares = padded(centres), np.empty((len(centres), len(X)))
-    _all_squares(readonly(X), wide, np.zeros((wide.shape[1], TILE)), squares)
+    _all_squares(readonly(X), wide, *_room(wide), squares)
     return squares
+
+
+def _room(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A tile and its results. Lines are a little long, so that they do not share places in the cache."""
+    return np.zeros((centres.shape[1], TILE + 8)), np.empty((4, TILE + 8))
 
 
 def nearest(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """Each row's nearest centre. A tie goes to the first."""
     assignment = Assignment(X, np.ones(len(X)), len(centres))
-    assignment.search(centres)
+    assignment.search(centres, first=True)
     return assignment.labels
 
 
@@ -50,20 +58,21 @@ class Assignment:
 
     def __init__(self, X: np.ndarray, weights: np.ndarray, clusters: int) -> None:
         self.X, self.weights = readonly(X), readonly(weights)
-        self.labels = np.full(len(X), -1, np.int32)
+        self.labels = np.zeros(len(X), np.int32)
         self.counts, self.sizes = np.zeros(clusters, np.int64), np.zeros(clusters)
         self.pulls = np.zeros((clusters, X.shape[1]))  # the weighted sum of (row - centre)
         self.inertia = 0.0
         self._travel, self._safe_until = np.zeros(clusters), np.zeros(len(X))
 
-    def search(self, centres: np.ndarray) -> int:
-        """Give the rows to these centres, and say how many changed cluster."""
+    def search(self, centres: np.ndarray, first: bool = False) -> int:
+        """Give the rows to these centres, and say how many changed cluster. After the `first` search
+        the totals need a recount."""
         wide = padded(centres)
-        room = np.zeros((wide.shape[1], TILE)), np.empty((4, TILE)), np.empty(TILE + 1, np.int64)
+        room = *_room(wide), np.empty(16 * TILE, np.uint64)
         state = self.labels, self._safe_until, self._travel, self.counts, self.sizes, self.pulls
-        changed, change = _search(self.X, self.weights, wide, *state, *room)
+        changed, change = _search(self.X, self.weights, wide, *state, *room, first)
         self.inertia += change
-        return changed
+        return len(self.X) if first else changed
 
     def recount(self, centres: np.ndarray) -> None:
         """Add the totals up afresh, free of the rounding that running totals gather."""
@@ -94,85 +103,103 @@ class Assignment:
 
 
 @inner
-def _tile_squares(tile: np.ndarray, count: int, centre: np.ndarray, squares: np.ndarray) -> None:
-    for i in range(count):
-        squares[i] = 0.0
-    for c in range(0, len(centre), 4):
-        x0, x1, x2, x3 = tile[c], tile[c + 1], tile[c + 2], tile[c + 3]
-        c0, c1, c2, c3 = centre[c], centre[c + 1], centre[c + 2], centre[c + 3]
+def _tile_squares(tile: np.ndarray, count: int, centres: np.ndarray, j: int, found: np.ndarray) -> None:
+    for c in range(0, centres.shape[1], 4):
+        c0, c1, c2, c3 = centres[j, c], centres[j, c + 1], centres[j, c + 2], centres[j, c + 3]
         for i in range(count):
-            d0, d1, d2, d3 = x0[i] - c0, x1[i] - c1, x2[i] - c2, x3[i] - c3
-            squares[i] += d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3
+            d0, d1, d2, d3 = tile[c, i] - c0, tile[c + 1, i] - c1, tile[c + 2, i] - c2, tile[c + 3, i] - c3
+            found[SQUARE, i] = (found[SQUARE, i] if c else 0.0) + (d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3)
 
 
 @kernel
-def _all_squares(X: np.ndarray, centres: np.ndarray, tile: np.ndarray, squares: np.ndarray) -> None:
+def _all_squares(
+    X: np.ndarray, centres: np.ndarray, tile: np.ndarray, found: np.ndarray, squares: np.ndarray
+) -> None:
     for start in range(0, len(X), TILE):
         count = min(TILE, len(X) - start)
         for i in range(count):
             for c in range(X.shape[1]):
                 tile[c, i] = X[start + i, c]
         for j in range(len(centres)):
-            _tile_squares(tile, count, centres[j], squares[j, start:])
+            _tile_squares(tile, count, centres, j, found)
+            for i in range(count):
+                squares[j, start + i] = found[SQUARE, i]
 
 
 @inner
 def _two_nearest(tile: np.ndarray, count: int, centres: np.ndarray, found: np.ndarray) -> None:
-    """Fill `found` with the least distance, the next, and the nearest centre."""
-    best, second, winner, squares = found[0], found[1], found[2], found[3]
     for i in range(count):
-        best[i], second[i], winner[i] = math.inf, math.inf, 0.0
+        found[BEST, i], found[SECOND, i], found[WINNER, i] = math.inf, math.inf, 0.0
     for j in range(len(centres)):
-        _tile_squares(tile, count, centres[j], squares)
+        _tile_squares(tile, count, centres, j, found)
         for i in range(count):
-            square, least, next_least, leader = squares[i], best[i], second[i], winner[i]
-            loser = least if square < least else square
-            winner[i] = float(j) if square < least else leader
-            best[i] = square if square < least else least
-            second[i] = loser if loser < next_least else next_least
-    for i in range(count):
-        best[i], second[i] = math.sqrt(best[i]), math.sqrt(second[i])
+            square, best, second, winner = (
+                found[SQUARE, i],
+                found[BEST, i],
+                found[SECOND, i],
+                found[WINNER, i],
+            )
+            # Arithmetic rather than a choice, which would be compiled to a slow masked store.
+            found[WINNER, i] = max(winner, float(j) * (square < best))
+            found[BEST, i] = min(best, square)
+            found[SECOND, i] = min(second, max(best, square))
 
 
 @kernel
 def _search(
     X: np.ndarray, weights: np.ndarray, centres: np.ndarray, labels: np.ndarray, safe_until: np.ndarray,
     travel: np.ndarray, counts: np.ndarray, sizes: np.ndarray, pulls: np.ndarray,
-    tile: np.ndarray, found: np.ndarray, waiting: np.ndarray,
+    tile: np.ndarray, found: np.ndarray, waiting: np.ndarray, first: bool,
 ) -> tuple[int, float]:  # fmt: skip
-    changed, change, place = 0, 0.0, 0
-    while place < len(X):
-        count = 0
-        while count < TILE and place < len(X):
-            waiting[count] = place
-            count += not safe_until[place] > travel[labels[place]]
-            place += 1
-        for i in range(count):
-            row = waiting[i]
-            for c in range(X.shape[1]):
-                tile[c, i] = X[row, c]
-        _two_nearest(tile, count, centres, found)
-        for i in range(count):
-            row, new = waiting[i], int(found[2, i])
-            # A little short, so that rounding never hides a tie.
-            safe_until[row] = (found[1, i] + travel[new]) * (1 - 1e-10) - found[0, i]
-            old, weight = labels[row], weights[row]
-            if new == old:
-                continue
-            labels[row] = new
-            changed += 1
-            for sign in range(-1, 2, 2):  # out of the old cluster, into the new
-                cluster = old if sign < 0 else new
-                if cluster >= 0:
-                    square = 0.0
-                    for c in range(X.shape[1]):
-                        gap = X[row, c] - centres[cluster, c]
-                        pulls[cluster, c] += sign * weight * gap
-                        square += gap * gap
-                    counts[cluster] += sign
-                    sizes[cluster] += sign * weight
-                    change += sign * weight * square
+    changed, change = 0, 0.0
+    for start in range(0, len(X), len(waiting)):
+        doubtful = 0
+        for place in range(start, min(start + len(waiting), len(X))):
+            row = unsigned(place)
+            waiting[unsigned(doubtful)] = row
+            doubtful += not safe_until[row] > travel[unsigned(labels[row])]
+        for offset in range(0, doubtful, TILE):
+            count = min(TILE, doubtful - offset)
+            for i in range(count):
+                row = waiting[unsigned(offset + i)]
+                for c in range(X.shape[1]):
+                    tile[c, i] = X[row, c]
+            _two_nearest(tile, count, centres, found)
+            for i in range(count):
+                # A little short, so that rounding never hides a tie.
+                found[SECOND, i] = math.sqrt(found[SECOND, i]) * SHORT - math.sqrt(found[BEST, i])
+            for i in range(count):
+                row, new = waiting[unsigned(offset + i)], unsigned(int(found[WINNER, i]))
+                safe_until[row] = found[SECOND, i] + travel[new] * SHORT
+                old, labels[row] = unsigned(labels[row]), new
+                if new == old or first:
+                    continue
+                weight, square = weights[row], 0.0
+                for c in range(X.shape[1]):
+                    gap = X[row, c] - centres[old, c]
+                    pulls[old, c] -= weight * gap
+                    pulls[new, c] += weight * (X[row, c] - centres[new, c])
+                    square += gap * gap
+                counts[old], counts[new] = counts[old] - 1, counts[new] + 1
+                sizes[old], sizes[new] = sizes[old] - weight, sizes[new] + weight
+                changed, change = changed + 1, change + weight * (found[BEST, i] - square)
     return changed, change
+
+
+@kernel
+def approach(
+    X: np.ndarray, weights: np.ndarray, chosen: int, spread_out: bool, closest: np.ndarray, odds: np.ndarray
+) -> None:
+    """Lower each row's `closest` squared distance for a newly chosen row, and fill `odds` with the running
+    total of the rows' chances of being next."""
+    total, centre = 0.0, X[chosen]
+    for row in range(len(X)):
+        square = 0.0
+        for c in range(X.shape[1]):
+            square += (X[row, c] - centre[c]) ** 2
+        closest[row] = square = min(square, closest[row])
+        total += weights[row] * (square if spread_out or square == 0 else 1.0)
+        odds[row] = total
 
 
 @kernel
@@ -182,7 +209,7 @@ def _recount(
 ) -> float:  # fmt: skip
     inertia = 0.0
     for row in range(len(X)):
-        cluster, weight, square = labels[row], weights[row], 0.0
+        cluster, weight, square = unsigned(labels[row]), weights[row], 0.0
         for c in range(X.shape[1]):
             gap = X[row, c] - centres[cluster, c]
             pulls[cluster, c] += weight * gap

@@ -10,6 +10,7 @@ import click
 from pellucid.cli.explore import explore_command
 from pellucid.cli.learn import learn_command
 from pellucid.cli.map import map_command
+from pellucid.cli.palette import palette_command
 from pellucid.cli.predict import predict_command
 from pellucid.errors import InputError
 from pellucid.version import __version__
@@ -48,3 +49,4 @@ main.add_command(map_command)
 main.add_command(predict_command)
 main.add_command(explore_command)
 main.add_command(learn_command)
+main.add_command(palette_command)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.centres import Assignment, nearest, squared_distances
+from pellucid.algorithms.centres import Assignment, approach, nearest, readonly, squared_distances
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.cluster_checks import (
     check_amount,
@@ -116,18 +116,26 @@ def starting_rows(
 ) -> np.ndarray:
     """Rows that all differ. `spread_out` is greedy k-means++: far rows are likelier, and the best of a
     few draws is kept."""
-    rows, closest, odds = [], np.full(len(X), np.inf), weights
-    for place in range(clusters):
-        draws = 2 + int(math.log(clusters)) if spread_out and place else 1
-        totals = odds.cumsum()
-        drawn = totals.searchsorted(random.random(draws) * totals[-1], side="right").clip(max=len(X) - 1)
-        squares = squared_distances(X, X[drawn])
-        np.minimum(squares, closest, out=squares)
-        best = (squares @ weights).argmin()
-        rows.append(drawn[best])
-        closest = squares[best]
-        odds = weights * (closest if spread_out else closest > 0)
-    return X[rows].astype(np.float64)
+    X, weights = readonly(X), readonly(weights)
+    closest, odds = np.full(len(X), np.inf), weights.cumsum()
+    draws, witnesses = 2 * (2 + int(math.log(clusters))), min(2 * len(X), 2000)
+
+    def rows_at(shares: np.ndarray) -> np.ndarray:
+        return np.minimum(odds.searchsorted(shares * odds[-1], side="right"), len(X) - 1)
+
+    rows = [rows_at(random.random(1))[0]]
+    while len(rows) < clusters:
+        approach(X, weights, rows[-1], spread_out, closest, odds)
+        if not odds[-1] > 0:
+            raise InputError(
+                "The rows are too close together to tell apart. Rescale them, or lower n_clusters."
+            )
+        drawn = rows_at(random.random(draws if spread_out else 1))
+        # Rows taken in step with their share of the inertia tell how much of it each draw would leave.
+        sample = rows_at((np.arange(witnesses) + 0.5) / witnesses)
+        left = np.minimum(squared_distances(X[sample], X[drawn]) / closest[sample], 1)
+        rows.append(drawn[left.sum(axis=1).argmin()])
+    return X[rows]
 
 
 def _best_start(X: np.ndarray, weights: np.ndarray, settings: Settings, tolerance: float) -> Iterator[Step]:
@@ -144,10 +152,9 @@ def _lloyd(
 ) -> Iterator[Step]:
     rows, moved = Assignment(X, weights, len(centres)), math.inf
     restarted: tuple[int, ...] = ()
+    counted_inertia, counted_sizes = math.inf, rows.sizes
     for iteration in count():
-        changed = rows.search(centres)
-        if iteration == 0:
-            counted_inertia, counted_sizes = rows.inertia, rows.sizes.copy()
+        changed = rows.search(centres, first=iteration == 0)
         # Running totals lose digits when most of a total is taken away again.
         stale = not rows.inertia >= counted_inertia / 1e4 or (rows.sizes < counted_sizes / 1e4).any()
         stop = "max_iter" if iteration == max_iter else ""
