@@ -1,11 +1,11 @@
 """A map as a whole report, and as a short summary."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
 from pellucid.analysis.map_result import ColumnUse, MapResult
+from pellucid.data.notes import quoted
 from pellucid.views.map_finding import (
     METRIC_NAMES,
     default_subgroups,
@@ -20,12 +20,11 @@ from pellucid.views.map_rows import RowData, embedded_rows
 from pellucid.views.map_subgroups import characteristics_table, linked_groups, subgroup_table
 from pellucid.views.map_survival import survival_sections
 from pellucid.views.scene import Bar, Bars, Explorer, Grid, Panel, Scene, Section, Text
+from pellucid.views.sharing import NOTES_WITHHELD, WITH_ROWS, file_stem, without_cells
 from pellucid.views.wording import counted, listed, percent
 
 MOST_IMPORTANCE_BARS = 15
 OPTIMISTIC = "Optimistic: in-sample map, which can separate even random labels"
-QUOTED_CELL = re.compile(r'"[^"]*"(?= in (?:line|row) \d)')
-WITH_ROWS = "This file holds row-level data. Share it as you would the table itself."
 WITHOUT_ROWS = "This file holds no row-level data: only summaries and a binned picture."
 
 
@@ -48,7 +47,11 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
         _column_section(result, _notes(result, row_data)),
         Section(
             "Characteristics by subgroup" if default_subgroups(result) else "Characteristics",
-            (characteristics_table(result, inputs, f"{file_stem(result)}-characteristics", row_data),),
+            (
+                characteristics_table(
+                    result, inputs, f"{file_stem(result.table.name)}-characteristics", row_data
+                ),
+            ),
             short_title="Characteristics",
         ),
         Section("Methods", (Text((without_cells(result.methods),), "quotable"),), short_title="Methods"),
@@ -60,6 +63,15 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
         WITH_ROWS if rows else WITHOUT_ROWS,
         {"points": rows.points, "evidence": rows.evidence} if rows else {},
     )
+
+
+def map_picture(result: MapResult, row_data: bool = True) -> Scene:
+    """The map alone, with whatever must be read before relying on it."""
+    rows = embedded_rows(result, []) if row_data else None
+    section = _explorer_section(result, rows) if rows else _binned_section(result)
+    section = replace(section, title="", panels=(*section.panels, *_warnings(result)))
+    data: dict[str, object] = {"points": rows.points} if rows else {}
+    return Scene(f"Map of {result.outcome.name}", result.table.name, (section,), data=data)
 
 
 def map_summary(result: MapResult) -> Scene:
@@ -77,10 +89,6 @@ def map_summary(result: MapResult) -> Scene:
 def _ranked_inputs(result: MapResult) -> list[ColumnUse]:
     used = (column for column in result.columns if column.used and column.name != result.outcome.name)
     return sorted(used, key=lambda column: -column.importance)
-
-
-def file_stem(result: MapResult) -> str:
-    return re.sub(r"\W+", "-", result.table.name.split(".")[0]).strip("-")[:60] or "table"
 
 
 def _warnings(result: MapResult) -> list[Text]:
@@ -114,7 +122,7 @@ def _explorer_section(result: MapResult, rows: RowData) -> Section:
             "gap says little.",
             f"Error, among the colourings, is {error}.",
         ),
-        export_name=file_stem(result),
+        export_name=file_stem(result.table.name),
         stamp=OPTIMISTIC if result.optimistic else None,
         caption=" ".join(rows.omissions),
     )
@@ -127,7 +135,11 @@ def _binned_section(result: MapResult) -> Section:
         title=f"Map of {result.outcome.name}, binned",
         stamp=OPTIMISTIC if result.optimistic else None,
     )
-    tables = [subgroup_table(result, f"{file_stem(result)}-subgroups")] if default_subgroups(result) else []
+    tables = (
+        [subgroup_table(result, f"{file_stem(result.table.name)}-subgroups")]
+        if default_subgroups(result)
+        else []
+    )
     return Section("The map", (picture, *tables), _map_lead(result), "Map")
 
 
@@ -164,16 +176,16 @@ def _trial_sections(result: MapResult, row_data: bool) -> list[Section]:
     return [Section("Two forests compared", (_trial_table(result), *maps), lead, "Forests")]
 
 
-def without_cells(text: str) -> str:
-    """An example cell may come from a column that must stay out of the file; its place is enough."""
-    return QUOTED_CELL.sub("the cell", text)
-
-
 def _notes(result: MapResult, row_data: bool) -> tuple[str, ...]:
-    if row_data or not result.table.notes:
-        return tuple(map(without_cells, result.notes))
-    kept = (without_cells(note) for note in result.notes if note not in result.table.notes)
-    return *kept, "Notes on how the file was read are left out, because they can quote its cells."
+    """A reading note can quote cells, so it goes wherever its column's cells do."""
+    hidden = [quoted(c.name) for c in result.columns if not c.used and c.name != result.outcome.name]
+    withheld = {
+        note
+        for note in result.table.notes
+        if not row_data or (note.startswith("Column") and any(name in note for name in hidden))
+    }
+    kept = tuple(without_cells(note) for note in result.notes if note not in withheld)
+    return (*kept, NOTES_WITHHELD) if withheld and not row_data else kept
 
 
 def _column_section(result: MapResult, notes: tuple[str, ...]) -> Section:

@@ -12,7 +12,7 @@ from pellucid.analysis.predict_validation import Validation
 from pellucid.views.fields import Field, narrow
 from pellucid.views.map_performance import performance_panels
 from pellucid.views.map_pictures import MAP_X, MAP_Y, SMALLEST_BIN, binned_map, sample_rows
-from pellucid.views.map_report import OPTIMISTIC, WITH_ROWS, WITHOUT_ROWS, file_stem, without_cells
+from pellucid.views.map_report import OPTIMISTIC, WITHOUT_ROWS
 from pellucid.views.map_rows import Points, embedded_rows
 from pellucid.views.map_subgroups import linked_groups
 from pellucid.views.predict_summary import (
@@ -25,6 +25,7 @@ from pellucid.views.predict_summary import (
     title,
 )
 from pellucid.views.scene import Explorer, Lines, Panel, Scene, Section, Text
+from pellucid.views.sharing import WITH_ROWS, file_stem, without_cells
 from pellucid.views.wording import counted
 
 MOST_NEW_ROWS, BACKDROP_ROWS = 5000, 3000
@@ -101,7 +102,7 @@ def _explorer(result: Predictions, model: MapModel) -> tuple[Section, dict[str, 
             "prediction, and the training rows behind it.",
             "Training rows show only their outcome, prediction and subgroup.",
         ),
-        export_name=file_stem(trained),
+        export_name=file_stem(trained.table.name),
         stamp=OPTIMISTIC if trained.optimistic else None,
         caption=" ".join(omissions),
     )

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from pellucid.data.notes import counted as counted
+
 
 def percent(share: float) -> str:
     """Never rounds a small share to 0%, or a large one to 100%."""
@@ -30,10 +32,6 @@ def digits_to_part(low: float, high: float) -> int:
     if not (math.isfinite(high - low) and high > low):
         return 3
     return min(max(3, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))) + 1), 10)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
