@@ -3,16 +3,17 @@ import { embeddedRequest } from "./embedded.js";
 import { page } from "./page.js";
 import { createStore } from "./store.js";
 import { followTheme } from "./theme.js";
+import { widgetRenderer } from "./widget.js";
 
 /**
  * Shows a scene inside `element`. All data comes from `request(name, arguments)`, which returns a promise.
  * Resolves, once everything is drawn, to a handle whose `destroy()` removes it again.
  */
-export async function mount(element, request) {
+export async function mount(element, request, { channels = createStore({}), styles = STYLE_SHEET } = {}) {
   const scene = await request("scene");
   const lifetime = new AbortController();
-  const root = h("div.pellucid", h("style", STYLE_SHEET));
-  const context = { request, signal: lifetime.signal, channels: createStore({}) };
+  const root = h("div.pellucid", h("style", styles));
+  const context = { request, signal: lifetime.signal, channels };
   followTheme(root, context);
   root.append(...(await page(scene, context)));
   element.replaceChildren(root);
@@ -30,3 +31,5 @@ export async function mount(element, request) {
 export function openPage(element, source) {
   return mount(element, embeddedRequest(JSON.parse(source.textContent)));
 }
+
+export const renderWidget = widgetRenderer(mount, STYLE_SHEET);

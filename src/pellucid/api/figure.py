@@ -1,14 +1,22 @@
 """Panels that show themselves."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from pellucid.api.report import Report
 from pellucid.render.terminal import scene_text
+from pellucid.views.board import flattened
 from pellucid.views.scene import Panel, Scene, Section
+
+if TYPE_CHECKING:
+    from pellucid.api.chart import Chart
 
 
 class Figure(Report):
-    """Prints as text, shows itself in a notebook, and saves as a page."""
+    """Prints as text, shows itself in a notebook, and saves as a page or a picture."""
 
     title = ""
+    _frame_height = 720
 
     def panels(self) -> tuple[Panel, ...]:
         raise NotImplementedError
@@ -16,8 +24,19 @@ class Figure(Report):
     def _scene(self, row_data: bool) -> Scene:
         return Scene(self.title, "", (Section("", self.panels()),))
 
+    def __add__(self, other: "Figure") -> "Chart":
+        """This figure's plot with the other's drawn over it."""
+        from pellucid.api.chart import overlay
+
+        return overlay(self, other) if isinstance(other, Figure) else NotImplemented
+
     def __str__(self) -> str:
-        return scene_text(self._scene(True))
+        scene = self._scene(True)
+        sections = tuple(replace(section, panels=flattened(section.panels)) for section in scene.sections)
+        return scene_text(replace(scene, sections=sections))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}{': ' * bool(self.title)}{self.title}>"
 
 
 class Panels(Figure):

@@ -20,13 +20,14 @@ from sklearn.utils.validation import (
 )
 
 from pellucid.analysis.map_export import score_dict, subgroup_dict
-from pellucid.analysis.map_model import Explanation, MapModel, fit_model
+from pellucid.analysis.map_model import MapModel, fit_model
 from pellucid.analysis.map_notes import notes
 from pellucid.analysis.map_result import Outcome
 from pellucid.analysis.model_file import Saved, Wrapping, write_model
 from pellucid.analysis.outcome import MOST_CLASSES, default_event
 from pellucid.analysis.settings import MapOptions, MapSettings
 from pellucid.analysis.study import Study, named_subjects, prepare_study
+from pellucid.api.map_explanation import MapExplanation
 from pellucid.data.frames import as_table
 from pellucid.data.names import numbered_names
 from pellucid.data.schema import Feature, Schema
@@ -109,10 +110,10 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         values = self._values(X)
         return self.model_.hierarchy.lift(self.model_.arrays.place(values, self._threads()).finest)
 
-    def explain(self, X: Any) -> list[Explanation]:
+    def explain(self, X: Any) -> list[MapExplanation]:
         """For each row: the training rows behind its prediction, the columns that pushed it, and any oddity."""
         values = self._values(X)
-        return self.model_.explain(values)
+        return [MapExplanation(**vars(each)) for each in self.model_.explain(values)]
 
     def apply(self, X: Any) -> np.ndarray:
         """The (rows, trees) leaf matrix. Leaves are names: compare them only for equality, within a tree."""

@@ -8,22 +8,23 @@ import polars as pl
 
 from pellucid.analysis.map_export import added_columns, result_dict
 from pellucid.analysis.map_job import MapRun, map_with_model
-from pellucid.analysis.map_model import Explanation
 from pellucid.analysis.settings import MapOptions, MapSettings
-from pellucid.api.report import Report
+from pellucid.api.map_explanation import MapExplanation
+from pellucid.api.selection import Selectable
 from pellucid.api.tables import names, table_from
 from pellucid.data.writing import check_outputs, write_rows
-from pellucid.views.map_report import map_scene
+from pellucid.views.map_report import map_picture, map_scene
 from pellucid.views.scene import Scene
 
 if TYPE_CHECKING:
     from pellucid.api.forest_map import ForestMapClassifier, ForestMapRegressor
 
 
-class TableMap(Report):
+class TableMap(Selectable):
     """A mapped table. In a notebook it shows its report."""
 
     def __init__(self, run: MapRun, source: str | None = None) -> None:
+        super().__init__(run.result.table.frame)
         self._run, self._source = run, source
         self.result = run.result
 
@@ -41,6 +42,9 @@ class TableMap(Report):
     def _scene(self, row_data: bool) -> Scene:
         return map_scene(self.result, row_data)
 
+    def _pictured(self, row_data: bool) -> Scene:
+        return map_picture(self.result, row_data)
+
     def rows(self) -> pl.DataFrame:
         """Each row's position, subgroup and out-of-bag prediction, in the table's order."""
         return pl.DataFrame({name: list(cells) for name, cells in self._added().items()})
@@ -49,9 +53,9 @@ class TableMap(Report):
         """The (rows, trees) leaf matrix; NaN where a tree saw the row, unless the map is in-sample."""
         return self._run.leaves()
 
-    def explain(self, row: int) -> Explanation:
+    def explain(self, row: int) -> MapExplanation:
         """The evidence behind the prediction for one of the table's rows, counted from 0."""
-        return self._run.explain(row)
+        return MapExplanation(**vars(self._run.explain(row)))
 
     def save_rows(self, path: str | PathLike[str]) -> None:
         """Write every row as it was, followed by the columns of `rows`."""

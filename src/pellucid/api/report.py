@@ -2,32 +2,78 @@
 
 import html
 from abc import ABC, abstractmethod
+from importlib.util import find_spec
 from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pellucid.data.writing import check_outputs, write_atomically
+from pellucid.errors import InputError
 from pellucid.render.html import render_page
 from pellucid.views.scene import Scene
 
+if TYPE_CHECKING:
+    from pellucid.render.widget import SceneWidget
+
+PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+OTHER_PICTURE_ENDINGS = (".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".webp", ".bmp", ".eps")
+
+
+def need_widgets() -> None:
+    if find_spec("anywidget") is None:
+        raise ImportError('Widgets need the notebook extra. Run: pip install "pellucid[notebook]"')
+
 
 class Report(ABC):
-    """A result that saves itself as a page, and shows itself in a notebook."""
+    """A result that saves itself as a page or a picture, and shows itself in a notebook."""
 
     _source: str | None = None  # the file that was read, which no output may replace
+    _frame_height = 900
 
     @abstractmethod
     def _scene(self, row_data: bool) -> Scene: ...
+
+    def _pictured(self, row_data: bool) -> Scene:
+        """The part of the report that a picture holds."""
+        return self._scene(row_data)
 
     def to_html(self, row_data: bool = True) -> str:
         """The report. Without `row_data` it holds nothing about any one row."""
         return render_page(self._scene(row_data))
 
-    def save(self, path: str | PathLike[str], row_data: bool = True) -> None:
-        """Write the report."""
-        check_outputs([fspath(path)], [self._source])
-        write_atomically(fspath(path), self.to_html(row_data))
+    def save(self, path: str | PathLike[str], row_data: bool = True, *, scale: float = 2) -> None:
+        """Write a picture if the name ends in .png, .svg or .pdf, and otherwise the page.
+
+        A PNG has `scale` pixels for each of the figure's own.
+        """
+        name, ending = fspath(path), Path(path).suffix.lower()
+        if ending in OTHER_PICTURE_ENDINGS:
+            raise InputError(f"Cannot write {name}. End the name in .html, {', '.join(PICTURE_ENDINGS)}.")
+        check_outputs([name], [self._source])
+        if ending in PICTURE_ENDINGS:
+            from pellucid.render.still import render_still
+
+            write_atomically(name, render_still(self._pictured(row_data), ending[1:], scale))
+        else:
+            write_atomically(name, self.to_html(row_data))
+
+    def widget(self) -> "SceneWidget":
+        """The report as a widget, to place among other ipywidgets."""
+        need_widgets()
+        from pellucid.render.widget import SceneWidget
+
+        return SceneWidget(self._scene(True))
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        if find_spec("anywidget") is None:
+            return {}
+        shown: Any = self.widget()._repr_mimebundle_(**options)
+        return shown[0] | {"text/plain": repr(self)}
 
     def _repr_html_(self) -> str:
+        """Serves without the notebook extra, and wherever a notebook is read without its kernel."""
         return (
             f'<iframe title="pellucid report" srcdoc="{html.escape(self.to_html())}" '
-            'sandbox="allow-scripts allow-downloads" style="width:100%;height:900px;border:0"></iframe>'
+            'sandbox="allow-scripts allow-downloads" '
+            f'style="width:100%;height:{self._frame_height}px;border:0"></iframe>'
         )

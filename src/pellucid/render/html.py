@@ -16,9 +16,8 @@ START = 'pellucid.openPage(document.getElementById("report"), document.getElemen
 
 def render_page(scene: Scene) -> str:
     script, policy = _script_and_policy()
-    answers = to_payload({**scene.data, "scene": replace(scene, data={})})
     # With "<" escaped, no text can close the element that holds it.
-    embedded = json.dumps(answers, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    embedded = page_answers(scene).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -43,9 +42,19 @@ noscript{{display:block;max-width:44em;margin:auto;padding:1em;font:1em/1.5 sans
 """
 
 
+def page_answers(scene: Scene) -> str:
+    """Everything that the front end may request, as JSON."""
+    answers = to_payload({**scene.data, "scene": replace(scene, data={})})
+    return json.dumps(answers, separators=(",", ":"), allow_nan=False)
+
+
+def bundle() -> str:
+    return (Path(__file__).parent / "static" / "pellucid.js").read_text(encoding="utf-8")
+
+
 @cache
 def _script_and_policy() -> tuple[str, str]:
-    script = (Path(__file__).parent / "static" / "pellucid.js").read_text(encoding="utf-8") + START
+    script = bundle() + START
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return script, (
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "

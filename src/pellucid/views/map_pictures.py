@@ -42,7 +42,7 @@ def still_map(position: np.ndarray, labels: np.ndarray) -> Scatter:
     """Rows coloured by subgroup."""
     rows = sample_rows(len(position), MOST_STILL_POINTS)
     caption = f"A random {len(rows):,} of {len(position):,} rows." if len(rows) < len(position) else ""
-    return replace(_by_subgroup(position[rows], labels[rows], position, labels), caption=caption)
+    return replace(by_subgroup(position[rows], labels[rows], position, labels), caption=caption)
 
 
 def binned_map(position: np.ndarray, labels: np.ndarray) -> Scatter:
@@ -55,7 +55,7 @@ def binned_map(position: np.ndarray, labels: np.ndarray) -> Scatter:
     kept = np.flatnonzero(tally.sum(axis=1) >= SMALLEST_BIN)
     counts, commonest = tally[kept].sum(axis=1), ids[tally[kept].argmax(axis=1)]
     centres = np.column_stack(np.divmod(kept, side)) + 0.5  # in bins: the map's edges are rows' coordinates
-    picture = _by_subgroup(centres, commonest, centres.repeat(counts, axis=0), commonest.repeat(counts))
+    picture = by_subgroup(centres, commonest, centres.repeat(counts, axis=0), commonest.repeat(counts))
     caption = (
         "Each mark stands for the rows in one square of the map: the more rows, the larger it is, and it "
         "takes the colour of their commonest subgroup."
@@ -66,7 +66,7 @@ def binned_map(position: np.ndarray, labels: np.ndarray) -> Scatter:
     return replace(picture, x=x, y=y, counts=counts, caption=caption)
 
 
-def _by_subgroup(points: np.ndarray, groups: np.ndarray, position: np.ndarray, labels: np.ndarray) -> Scatter:
+def by_subgroup(points: np.ndarray, groups: np.ndarray, position: np.ndarray, labels: np.ndarray) -> Scatter:
     anchors = densest_patches(position, labels) if len(labels) else {}
     return Scatter(
         MAP_X,

@@ -5,6 +5,7 @@ import { inspector } from "./inspector.js";
 import { mapCard } from "./map-card.js";
 import { createModel } from "./model.js";
 import { rowTable } from "./row-table.js";
+import { shareSelection } from "./shared-selection.js";
 
 export async function explorer(panel, { request, channels, signal }) {
   const model = createModel(panel, await request("points"), request);
@@ -19,5 +20,6 @@ export async function explorer(panel, { request, channels, signal }) {
   );
   // Subgroups and classes share one set of symbols, so only one of them wears it at a time.
   model.store.watch(["colouring"], ({ colouring }) => (element.dataset.byGroup = colouring.byGroup));
+  shareSelection(model, channels);
   return element;
 }

@@ -7,6 +7,7 @@ import { plot } from "../figures/plot.js";
 import { tree } from "../figures/tree.js";
 import { workbench } from "../workbench/workbench.js";
 import { bars } from "./bars.js";
+import { board, shades } from "./board.js";
 import { cards } from "./cards.js";
 import { grid } from "./grid.js";
 import { heatmap } from "./heatmap.js";
@@ -18,6 +19,7 @@ import { threshold } from "./threshold.js";
 /** One function for each panel class in `views/`: (panel, context) to elements, or a promise of them. */
 const KINDS = {
   Bars: bars,
+  Board: board,
   Cards: cards,
   Explorer: explorer,
   Figures: figures,
@@ -30,6 +32,7 @@ const KINDS = {
   Player: player,
   Plot: plot,
   Scatter: scatter,
+  Shades: shades,
   Text: text,
   Threshold: threshold,
   Tree: tree,

@@ -1,0 +1,107 @@
+"""Users' values as the arrays that figures hold."""
+
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from pellucid.errors import InputError
+from pellucid.views.styles import COLOURS
+
+
+def numbers(values: Any, what: str, dimensions: tuple[int, ...] = (1,)) -> np.ndarray:
+    """A copy, in which whatever is missing or infinite is NaN."""
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind in "mMc":
+            raise TypeError
+        array = np.array(given, float, ndmin=1)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must hold numbers. Convert dates and text first.") from None
+    if array.ndim not in dimensions or not array.size:
+        shape = " or ".join("a list of numbers" if count == 1 else "rows of numbers" for count in dimensions)
+        raise InputError(f"{what} must be {shape}, but has the shape {array.shape}.")
+    return np.where(np.isfinite(array), array, np.nan)
+
+
+def coordinates(x: Any, y: Any) -> tuple[np.ndarray, np.ndarray, tuple[str, str]]:
+    """Both coordinates and their names. `x` alone is two columns, or heights at 0, 1, 2 and so on."""
+    if y is not None:
+        across, up = numbers(x, "x", (1, 2)), numbers(y, "y")
+        if across.shape not in (up.shape, (*up.shape, 1)):
+            raise InputError(f"x has the shape {across.shape} and y {up.shape}. Give one x for each y.")
+        return across.ravel(), up, (name_of(x), name_of(y))
+    values = numbers(x, "x", (1, 2))
+    if values.ndim == 1:
+        return np.arange(len(values), dtype=float), values, ("", name_of(x))
+    if values.shape[1] != 2:
+        raise InputError(f"x has {values.shape[1]} columns. Choose two of them, or give x and y.")
+    first, second = map(str, getattr(x, "columns", ("", "")))
+    return values[:, 0].copy(), values[:, 1].copy(), (first, second)
+
+
+def name_of(values: Any) -> str:
+    name = next(iter(values.columns)) if hasattr(values, "columns") else getattr(values, "name", None)
+    return "" if name is None else str(name)
+
+
+def one_each(values: Any, count: int, what: str) -> list[Any]:
+    listed = [values] * count if np.ndim(values) == 0 else np.asarray(values, object).ravel().tolist()
+    if len(listed) != count:
+        raise InputError(f"{what} has {len(listed):,} entries, and needs {count:,}.")
+    return listed
+
+
+def class_codes(classes: Any, count: int) -> tuple[tuple[str, ...], np.ndarray]:
+    """The sorted names, and each point's place among them; -1 where the class is missing."""
+    listed = one_each(classes, count, "classes")
+    known = {value for value in listed if value is not None and str(value) not in ("nan", "<NA>", "NaT")}
+    levels = sorted(known, key=lambda value: (isinstance(value, str), value))
+    places = {value: place for place, value in enumerate(levels)}
+    names = (str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in levels)
+    return tuple(names), np.array([places.get(value, -1) for value in listed])
+
+
+def colour_number(color: str | int | None) -> int | None:
+    if color is None:
+        return None
+    if color in ("grey", "gray"):
+        return -1
+    if color in COLOURS:
+        return COLOURS.index(color)
+    if isinstance(color, int | np.integer) and color >= 0:
+        return int(color) % len(COLOURS)
+    raise InputError(
+        f"There is no colour {color!r}. Choose from {', '.join(COLOURS)} and grey, or give a number."
+    )
+
+
+def pixel_bytes(pixels: Any, limits: tuple[float, float] | None = None) -> np.ndarray:
+    if isinstance(pixels, str | PathLike):
+        return _photo(pixels)
+    values = np.asarray(pixels)
+    if (
+        values.dtype.kind not in "buif"
+        or not values.size
+        or values.ndim < 2
+        or values.shape[2:] not in ((), (3,), (4,))
+    ):
+        raise InputError(
+            f"An image is numbers shaped (height, width) or (height, width, 3 or 4), not {values.dtype} {values.shape}."
+        )
+    if values.dtype == np.uint8 and limits is None:
+        return values.copy()
+    known = values[np.isfinite(values)].astype(float)
+    low, high = (known.min(), known.max()) if known.size else (0, 0)
+    if limits is not None:
+        low, high = limits
+    elif values.ndim == 3 or low == high:
+        low, high = 0, (1 if values.dtype.kind in "fb" and high <= 1 else 255)
+    shares = np.nan_to_num((values.astype(float) - low) / (high - low or 1))
+    return np.rint(255 * shares.clip(0, 1)).astype(np.uint8)
+
+
+def _photo(path: str | PathLike[str]) -> np.ndarray:
+    from pellucid.data.images import read_image
+
+    return read_image(path)
