@@ -1,0 +1,238 @@
+"""Logistic regression by Newton's method, or by L-BFGS where exact curvature would cost too much."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.learners import Data
+from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
+from pellucid.algorithms.learners.log_odds import indicators, log_loss, probabilities
+from pellucid.algorithms.learners.regression import Inference, independent, judge, require_finite, triangle
+from pellucid.algorithms.replay import frozen
+from pellucid.errors import InputError
+
+MOST_CURVED = 160  # weights; beyond that a penalised fit uses only each column's spread
+MOST_UNPENALISED = 3000
+CURVATURE_ROWS = 2500
+
+
+@dataclass(frozen=True)
+class Settings:
+    C: float = 1.0
+    penalty: str | None = "l2"
+    fit_intercept: bool = True
+    tol: float = 1e-4
+    max_iter: int = 100
+
+    def __post_init__(self) -> None:
+        within("C", self.C, 0, ends="(]")
+        one_of("penalty", self.penalty, "l2", None, "none")
+        one_of("fit_intercept", self.fit_intercept, True, False)
+        within("tol", self.tol, 0)
+        whole("max_iter", self.max_iter, 1)
+
+    @property
+    def strength(self) -> float:
+        return 1 / self.C if self.penalty == "l2" else 0.0
+
+
+class Step(NamedTuple):
+    iteration: int
+    weights: np.ndarray  # (scores, 1 + columns), the intercept first
+    loss: float  # summed log loss, plus the penalty
+    length: float  # the share of the proposed move that was taken
+    method: str  # "Newton" or "L-BFGS"
+    state: str  # "moving", "converged" or "separated"
+
+
+class Evidence(NamedTuple):
+    """For each score, baseline + contributions = score."""
+
+    baseline: np.ndarray  # at the training means
+    contributions: np.ndarray  # (scores, columns)
+    scores: np.ndarray
+    probabilities: np.ndarray
+
+
+class Model(NamedTuple):
+    weights: np.ndarray
+    means: np.ndarray
+    inference: Inference  # each later class against the first
+    loss: float
+    iterations: int
+    state: str
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return probabilities(scores_of(self.weights, X))
+
+    def explain(self, row: np.ndarray) -> Evidence:
+        baseline, scores = scores_of(self.weights, np.stack([self.means, row]))
+        return Evidence(
+            baseline, self.weights[:, 1:] * (row - self.means), scores, probabilities(scores[None])[0]
+        )
+
+    def check(self, columns: int) -> None:
+        scores = max(self.weights.size // (1 + columns), 1)
+        shaped(self.weights, scores, 1 + columns)
+        shaped(self.means, columns)
+        self.inference.check(max(scores - 1, 1), columns)
+
+
+def scores_of(weights: np.ndarray, X: np.ndarray) -> np.ndarray:
+    return X @ weights[:, 1:].T + weights[:, 0]
+
+
+class Objective:
+    """The loss, on centred columns. Its weights are (scores, used terms), the intercept first if any."""
+
+    def __init__(self, data: Data, settings: Settings) -> None:
+        assert data.y is not None
+        X, self.free = data.X, int(settings.fit_intercept)
+        self.centres = np.ones(len(X)) @ X / len(X) * self.free
+        self.design = np.empty((len(X), self.free + X.shape[1]))
+        self.design[:, : self.free] = 1
+        np.subtract(X, self.centres, out=self.design[:, self.free :])
+        self.used = np.arange(1 - self.free, 1 + X.shape[1])
+        if not settings.strength:
+            removed = np.append([0] * self.free, abs(self.centres)) * np.sqrt(len(X))
+            kept = independent(triangle(self.design), removed).kept
+            if len(kept) < len(self.used):
+                self.design, self.used = self.design[:, kept], self.used[kept]
+        self.ridge = settings.strength * (self.used > 0)
+        self.truth = indicators(data.y, data.classes)
+        self.squares = np.einsum("ij,ij->j", self.design, self.design)
+        require_finite(self.squares)
+
+    def at(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, chances = log_loss(weights @ self.design.T, self.truth)
+        return loss + float(np.vdot(weights * self.ridge, weights)) / 2, chances
+
+    def gradient(self, weights: np.ndarray, chances: np.ndarray) -> np.ndarray:
+        return (chances - self.truth) @ self.design + weights * self.ridge
+
+    def curvature(self, chances: np.ndarray, stride: int = 1) -> np.ndarray:
+        """The log loss's second derivatives, from every `stride`th row."""
+        design, chances, size = self.design[::stride], chances[:, ::stride], len(self.used)
+        curvature = np.empty((len(chances) * size,) * 2)
+        blocks = curvature.reshape(len(chances), size, len(chances), size)
+        for a, chance in enumerate(chances):
+            for b in range(a + 1):
+                block = (design.T * (chance * ((a == b) - chances[b]))) @ design
+                blocks[a, :, b] = blocks[b, :, a] = block * stride
+        return curvature
+
+    def stiffness(self, chances: np.ndarray, stride: int) -> np.ndarray:
+        """The whole loss's curvature, made safe to solve with."""
+        matrix, count = self.curvature(chances, stride), len(chances)
+        diagonal = self.ridge + 1e-15 * self.squares
+        if stride > 1:  # a sample can miss a rare column altogether
+            sampled = np.einsum("ij,ij->j", self.design[::stride], self.design[::stride]) * stride
+            diagonal = (
+                diagonal + (sampled < self.squares / 4) * self.squares * (chances * (1 - chances)).mean()
+            )
+        if count > 1:  # adding the same to every class's score changes nothing, so hold that still
+            terms = np.flatnonzero(self.ridge == 0)
+            matrix.reshape(count, len(diagonal), count, -1)[:, terms, :, terms] += (
+                self.squares[terms, None, None] / 100
+            )
+        matrix.flat[:: len(matrix) + 1] += np.tile(diagonal, count)
+        return matrix
+
+    def uncentred(self, weights: np.ndarray) -> np.ndarray:
+        full = np.zeros((len(weights), 1 + len(self.centres)))
+        full[:, self.used] = weights
+        full[:, 0] -= full[:, 1:] @ self.centres
+        return full
+
+
+def steps(data: Data, settings: Settings) -> Iterator[Step]:
+    if data.classes < 2:
+        raise InputError("Logistic regression needs at least two classes, and there is only one class.")
+    objective = Objective(data, settings)
+    if not settings.strength and len(objective.truth) * len(objective.used) > MOST_UNPENALISED:
+        raise InputError(f"A fit without a penalty takes at most {MOST_UNPENALISED:,} coefficients. Set C=1.")
+    return _descend(objective, settings)
+
+
+def finish(data: Data, settings: Settings, last: Step) -> Model:
+    weights = last.weights
+    estimates = weights.copy() if len(weights) == 1 else weights[1:] - weights[0]
+    errors = np.full_like(estimates, np.nan)
+    if not settings.strength and last.state == "converged":
+        objective = Objective(data, settings)
+        chances = probabilities(scores_of(weights, data.X)).T[1:]
+        size, used = len(objective.used), objective.used
+        covariance = np.linalg.inv(objective.curvature(chances)).reshape(
+            len(chances), size, len(chances), size
+        )
+        change = objective.uncentred(np.eye(size))[:, used]
+        for place in range(len(chances)):
+            errors[place, used] = np.sqrt((covariance[place, :, place] @ change * change).sum(axis=0))
+        estimates[np.isnan(errors)] = np.nan
+    means = np.ones(len(data.X)) @ data.X / len(data.X)
+    return Model(weights, means, judge(estimates, errors), last.loss, last.iteration, last.state)
+
+
+def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
+    rows, penalised = len(objective.design), bool(settings.strength)
+    weights = np.zeros((len(objective.truth), len(objective.used)))
+    curved = not penalised or weights.size <= MOST_CURVED
+    stride = max(rows // max(CURVATURE_ROWS, 40 * weights.size), 1) if penalised else 1
+    newton = curved and stride == 1
+    method = "Newton" if newton else "L-BFGS"
+    # Newton's last step squares the error, so going on to the exact optimum is nearly free.
+    enough = max(min(settings.tol**3, 1e-12) if newton else settings.tol**2, 1e-15) * rows
+    memory: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=0 if newton else 10)
+    loss, chances = objective.at(weights)
+    gradient = objective.gradient(weights, chances)
+    yield Step(0, frozen(objective.uncentred(weights)), loss, 0.0, method, "moving")
+    for iteration in range(1, settings.max_iter + 1):
+        if curved:
+            stiffness = objective.stiffness(chances, stride)
+        else:
+            stiffness = np.tile(objective.squares / 4 / len(weights) + objective.ridge, len(weights))
+        move = -_direction(gradient.ravel(), stiffness, memory).reshape(weights.shape)
+        promised, before = -float(np.vdot(gradient, move)), loss
+        for halvings in range(60):
+            length = 0.5**halvings
+            loss, chances = objective.at(weights + length * move)
+            if loss <= before - 1e-4 * length * promised + 1e-13 * rows:
+                break
+        weights = weights + length * move
+        state = "converged" if promised <= enough else "moving"
+        if not penalised and _separated(objective, chances, move, state):
+            state = "separated"
+        yield Step(iteration, frozen(objective.uncentred(weights)), loss, length, method, state)
+        if state != "moving":
+            return
+        previous, gradient = gradient, objective.gradient(weights, chances)
+        if np.vdot(move, gradient - previous) > 0:
+            memory.append((length * move.ravel(), (gradient - previous).ravel()))
+
+
+def _separated(objective: Objective, chances: np.ndarray, move: np.ndarray, state: str) -> bool:
+    """Either every row is on its own side, or some scores still run away though the loss has settled."""
+    if abs(chances - objective.truth).max() < 0.499:
+        return True
+    return state == "converged" and bool(abs(move @ objective.design.T).max() > 0.1)
+
+
+def _direction(gradient: np.ndarray, stiffness: np.ndarray, memory: deque) -> np.ndarray:
+    """Curvature⁻¹ × gradient, corrected by how the gradient changed over the remembered moves."""
+    shares = []
+    for moved, changed in reversed(memory):
+        shares.append(moved @ gradient / (moved @ changed))
+        gradient = gradient - shares[-1] * changed
+    if stiffness.ndim == 2:
+        direction = np.linalg.solve(stiffness, gradient)
+    else:
+        direction = gradient / stiffness
+        if memory:
+            moved, changed = memory[-1]
+            direction *= moved @ changed / (changed @ (changed / stiffness))
+    for (moved, changed), share in zip(memory, reversed(shares), strict=True):
+        direction += (share - changed @ direction / (moved @ changed)) * moved
+    return direction

@@ -1,0 +1,76 @@
+"""What linear and logistic regression share: finding redundant terms, and judging coefficients."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.learners.limits import shaped
+from pellucid.errors import InputError
+
+
+class Inference(NamedTuple):
+    """(equations, 1 + terms), the intercept first. NaN where a figure would not be valid.
+
+    A redundant term is left out, so that the rest of a one-hot group is measured against it.
+    """
+
+    estimates: np.ndarray
+    errors: np.ndarray
+    p_values: np.ndarray
+
+    def check(self, equations: int, terms: int) -> None:
+        for array in self:
+            shaped(array, equations, 1 + terms, finite=False)
+
+
+class Basis(NamedTuple):
+    kept: np.ndarray  # the terms that are no combination of earlier ones
+    directions: np.ndarray  # one orthonormal row for each of them
+
+
+def require_finite(sums: np.ndarray) -> None:
+    if not np.isfinite(sums).all():
+        raise InputError("Some values are too large to square. Rescale their columns.")
+
+
+def triangle(table: np.ndarray) -> np.ndarray:
+    """The R of QR: a few rows whose columns have the same lengths and angles as the table's."""
+    if len(table) > table.shape[1]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            products = table.T @ table
+        require_finite(products)
+        lengths = np.sqrt(products.diagonal())
+        # Cholesky is several times quicker but squares the condition number.
+        if lengths.all() and np.linalg.eigvalsh(products / lengths / lengths[:, None])[0] > 1e-4:
+            return np.linalg.cholesky(products).T
+        return np.linalg.qr(table, mode="r")
+    return table
+
+
+def independent(terms: np.ndarray, removed: np.ndarray) -> Basis:
+    """Gram-Schmidt. `removed` is the length that centring took from each term: its rounding remains."""
+    noise = 1e-11 * np.linalg.norm(terms, axis=0) + 1e-14 * removed
+    require_finite(noise)
+    count = terms.shape[1]
+    if len(terms) >= count and not np.tril(terms, -1).any() and (abs(terms.diagonal()) > noise).all():
+        return Basis(np.arange(count), np.eye(count, len(terms)))
+    kept: list[int] = []
+    directions = np.zeros((min(terms.shape), len(terms)))
+    for place, term in enumerate(terms.T):
+        earlier = directions[: len(kept)]
+        for _ in range(2):  # the second pass removes the first one's rounding
+            term = term - (earlier @ term) @ earlier
+        if (length := np.sqrt(term @ term)) > noise[place]:
+            directions[len(kept)] = term / length
+            kept.append(place)
+            if len(kept) == len(directions):
+                break
+    return Basis(np.array(kept, np.int64), directions[: len(kept)])
+
+
+def judge(estimates: np.ndarray, errors: np.ndarray, freedom: int | None = None) -> Inference:
+    """Two-sided tests against zero: Student's t, or normal without degrees of `freedom`."""
+    from scipy.special import ndtr, stdtr
+
+    tail = -abs(estimates) / np.where(errors > 0, errors, np.nan)
+    return Inference(estimates, errors, 2 * (ndtr(tail) if freedom is None else stdtr(freedom, tail)))
