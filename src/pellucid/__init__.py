@@ -13,6 +13,8 @@ from pellucid.errors import InputError
 from pellucid.version import __version__
 
 if TYPE_CHECKING:
+    from pellucid.api.compare import Comparison as Comparison
+    from pellucid.api.compare import compare as compare
     from pellucid.api.explore import TableOverview as TableOverview
     from pellucid.api.explore import explore as explore
     from pellucid.api.figure import Figure as Figure
@@ -50,6 +52,8 @@ _HOMES = {
     "TableMap": "map_table",
     "TableOverview": "explore",
     "explore": "explore",
+    "compare": "compare",
+    "Comparison": "compare",
     "TablePrediction": "predict",
     "Figure": "figure",
     "fixed": "interact",

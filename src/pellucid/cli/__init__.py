@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from pellucid.cli.compare import compare_command
 from pellucid.cli.explore import explore_command
 from pellucid.cli.learn import learn_command
 from pellucid.cli.map import map_command
@@ -49,4 +50,5 @@ main.add_command(map_command)
 main.add_command(predict_command)
 main.add_command(explore_command)
 main.add_command(learn_command)
+main.add_command(compare_command)
 main.add_command(palette_command)

@@ -1,0 +1,1 @@
+"""`pellucid compare`: several learners on one table, on equal terms."""

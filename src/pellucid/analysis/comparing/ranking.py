@@ -1,0 +1,138 @@
+"""Every entrant on the same folds, ranked by its pooled held-out score."""
+
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.kernels import on_compile
+from pellucid.algorithms.scores import Estimate
+from pellucid.analysis.comparing.entrants import GUESSING, Absence, Entrant, entrants, fit_guess, targets_of
+from pellucid.analysis.comparing.field import set_field
+from pellucid.analysis.learning.fitted import guess
+from pellucid.analysis.learning.folds import Fold, Splits, k_folds
+from pellucid.analysis.learning.marking import Marks
+from pellucid.analysis.learning.problem import Problem
+from pellucid.analysis.map_fit import Progress, score_of, silently
+from pellucid.analysis.map_result import Outcome, Score
+from pellucid.analysis.settings import MapOptions
+from pellucid.data.table import Table
+from pellucid.errors import InputError
+
+FOLDS, FEWER_FOLDS, LONG_TABLE = 5, 3, 10_000
+MOST_TRAINING_ROWS_MARKED, WARMING_ROWS = 1000, 60
+
+
+class Standing(NamedTuple):
+    name: str
+    title: str
+    score: Score
+    tests: tuple[Marks, ...]  # one for each fold
+    train_error: float  # the share wrong, or the MSE, on rows that it was fitted to
+    fit_seconds: float  # for one fold, on average
+    predict_seconds: float
+
+    @property
+    def marks(self) -> Marks:
+        return Marks.pooled(self.tests)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    problem: Problem
+    outcome: Outcome
+    folds: int
+    standings: tuple[Standing, ...]  # best first
+    absent: tuple[Absence, ...]
+    at_random: float | None  # the accuracy measured for classes drawn with equal chances
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def error_of(marks: Marks, outcome: Outcome) -> float:
+    """The share wrong, or the mean squared error."""
+    return 1 - marks.score(outcome) if outcome.classes else marks.score(outcome)
+
+
+def random_accuracy(truth: np.ndarray, classes: int, seed: int) -> float:
+    return float(np.mean(np.random.default_rng([seed, 16]).integers(classes, size=len(truth)) == truth))
+
+
+def rank_learners(
+    table: Table, target: str, options: MapOptions, folds: int | None = None, progress: Progress = silently
+) -> Ranking:
+    field, seed = set_field(table, target, options), options.settings.seed
+    problem, outcome = field.problem, field.problem.outcome
+    assert outcome is not None
+    usual = min(FOLDS if len(problem.rows) <= LONG_TABLE else FEWER_FOLDS, len(problem.rows))
+    splits = k_folds(problem, usual if folds is None else folds, seed)
+    standings, absent, notes = list[Standing](), list[Absence](), list[str]()
+    for place, entrant in enumerate(everyone := entrants(field, seed, options.settings.threads)):
+        if isinstance(entrant, Absence):
+            absent.append(entrant)
+            continue
+        progress(f"Testing {entrant.title}", place / len(everyone))
+        try:
+            standings.append(_stand(entrant, problem, outcome, splits))
+            notes += filter(None, [entrant.note])
+        except InputError as error:
+            absent.append(Absence(entrant.name, entrant.title, str(error)))
+    standings.sort(key=lambda x: (-x.score.estimate.value, x.name != GUESSING))
+    classes = len(outcome.classes)
+    return Ranking(
+        problem,
+        outcome,
+        len(splits.folds),
+        tuple(standings),
+        tuple(absent),
+        random_accuracy(outcome.values[problem.rows], classes, seed) if classes else None,
+        (*table.notes, *problem.notes, *splits.notes, *notes),
+        (*problem.warnings, *splits.warnings),
+    )
+
+
+def _stand(entrant: Entrant, problem: Problem, outcome: Outcome, splits: Splits) -> Standing:
+    _warm_up(entrant, splits.folds[0])
+    runs = []
+    for fold in splits.folds:
+        compiled = list[bool]()
+        with on_compile(lambda compiled=compiled: compiled.append(True)):  # type: ignore[misc]
+            run = _run(entrant, problem, outcome, fold)
+        # Longer input can reach kernels that the warm-up did not.
+        runs.append(_run(entrant, problem, outcome, fold) if compiled else run)
+    tests, errors, fitting, predicting = zip(*runs, strict=True)
+    pooled = Marks.pooled(tests)
+    units = np.unique(problem.units[pooled.rows], return_inverse=True)[1]
+    score = score_of(pooled.outputs, targets_of(outcome, pooled.rows), units)
+    if entrant.name == GUESSING and score.metric == "auc":  # its scores differ only from fold to fold
+        score = Score("auc", Estimate(0.5, 0.5, 0.5), 0.5)
+    means = (float(np.mean(x)) for x in (errors, fitting, predicting))
+    return Standing(entrant.name, entrant.title, score, tests, *means)
+
+
+def _warm_up(entrant: Entrant, fold: Fold) -> None:
+    """A small fit loads the kernels, so that the clock sees only the work."""
+    try:
+        entrant.fit(_some(fold.train, WARMING_ROWS))(fold.test[:WARMING_ROWS])
+    except InputError:  # so few rows may be refused where a whole fold is not
+        return
+
+
+def _run(entrant: Entrant, problem: Problem, outcome: Outcome, fold: Fold) -> tuple[Marks, float, float, float]:
+    started = time.process_time()
+    teachable = np.ptp(outcome.values[fold.train]) > 0
+    predict = entrant.fit(fold.train) if teachable else fit_guess(problem, fold.train)
+    fitted = time.process_time()
+    outputs = predict(fold.test)
+    predicted = time.process_time()
+    if not np.isfinite(outputs).all():
+        raise InputError("Its predictions were not finite.")
+    seen = _some(fold.train, MOST_TRAINING_ROWS_MARKED)
+    train = Marks(seen, outcome.values[seen], again := predict(seen), again)
+    test = Marks(fold.test, outcome.values[fold.test], outputs, guess(problem, fold))
+    return test, error_of(train, outcome), fitted - started, predicted - fitted
+
+
+def _some(rows: np.ndarray, most: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
