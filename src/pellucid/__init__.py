@@ -59,6 +59,8 @@ _HOMES = {
     "fixed": "interact",
     "grid": "layout",
     "interact": "interact",
+    "choose_k": "choose_k",
+    "decision_regions": "regions",
     "load": "load",
     "map_table": "map_table",
     "Palette": "palette",

@@ -79,10 +79,10 @@ class Model(NamedTuple):
             rows, np.sqrt(squares) * self.tree.unit, self.y[rows], weights / weights.sum(), prediction
         )
 
-    def left_out(self, most: int) -> Iterator[tuple[slice, int, np.ndarray]]:
+    def left_out(self, most: int) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
         """(rows, k, answers): each training row predicted from the others at every k, from one search."""
         for found in search(self.tree, self.X, most + 1, self.to_nearest):
-            own = np.arange(found.queries.start, found.queries.stop)
+            own = found.queries
             others = found.rows != np.repeat(own, np.diff(found.starts))
             starts = np.append(0, np.cumsum(others))[found.starts]
             voters = Found(found.queries, starts, found.rows[others], found.squares[others])

@@ -7,7 +7,7 @@ import numpy as np
 
 from pellucid.algorithms.kernels import blocks, kernel
 from pellucid.algorithms.neighbours.fans import FAN, last_key, measure_boxes, measure_points, next_key
-from pellucid.algorithms.neighbours.index import Index
+from pellucid.algorithms.neighbours.index import NOWHERE, Index
 
 TIED = 1 + 1e-12  # squared distances within this ratio differ only by rounding
 FARTHEST = 1e300
@@ -15,9 +15,9 @@ _NO_FLOORS = np.empty((0, 0), np.float32)
 
 
 class Found(NamedTuple):
-    """The neighbours of a run of queries, end to end."""
+    """The neighbours of some of the queries, end to end."""
 
-    queries: slice
+    queries: np.ndarray  # their places among the rows asked about
     starts: np.ndarray  # one for each query, and then the end
     rows: np.ndarray
     squares: np.ndarray  # in the index's units
@@ -35,10 +35,15 @@ def search(
         raise ValueError(f"k must be from 1 to {rows}")
     k, limit = (k, FARTHEST) if radius is None else (0, squared_reach(index, radius))
     tree = index.points, index.order, index.levels, index.low, index.high
-    for block in blocks(len(X), 512 if len(index.coarse) else 16384):
-        queries = index.place(X[block])
+    for block in blocks(len(X), 512 if len(index.coarse) else 65536):
+        queries, places = index.place(X[block]), np.arange(block.start, block.stop)
+        if len(index.low) and min(rows, len(queries)) > 2000:  # close queries take the same branches
+            cells = np.empty(len(queries), np.uint16)
+            _locate(queries, *_extent(index), cells)
+            visits = cells.argsort(kind="stable")
+            queries, places = queries.take(visits, axis=0), visits + block.start
         floors = _floors(index, queries) if len(index.coarse) else _NO_FLOORS
-        done, room = 0, rows + min(len(queries) * (2 * k or rows), 1 << 20)
+        done, room = 0, rows + min(len(queries) * (2 * k or rows), 1 << 16)
         while done < len(queries):
             starts, found, squares = (
                 np.zeros(len(queries) - done + 1, int),
@@ -49,8 +54,8 @@ def search(
             count = _walk(
                 *tree, floors, queries, done, k, keep_ties or not k, limit, *scratch, starts, found, squares
             )
-            first, end = block.start + done, starts[count]
-            yield Found(slice(first, first + count), starts[: count + 1], found[:end], squares[:end])
+            end = starts[count]
+            yield Found(places[done : done + count], starts[: count + 1], found[:end], squares[:end])
             done += count
 
 
@@ -58,7 +63,7 @@ def nearest(index: Index, X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray
     """The distances and rows of exactly `k` neighbours, each (queries, k)."""
     distances, rows = np.empty((len(X), k)), np.empty((len(X), k), int)
     for found in search(index, X, k):
-        np.sqrt(found.squares.reshape(-1, k), out=distances[found.queries])
+        distances[found.queries] = np.sqrt(found.squares.reshape(-1, k))
         rows[found.queries] = found.rows.reshape(-1, k)
     distances *= index.unit
     return distances, rows
@@ -66,6 +71,23 @@ def nearest(index: Index, X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray
 
 def squared_reach(index: Index, radius: float) -> float:
     return min(radius / index.unit, 1e149) ** 2 * TIED
+
+
+def _extent(index: Index) -> tuple[np.ndarray, np.ndarray]:
+    return index.low[0].min(axis=1), index.high[0][:, index.high[0, 0] != NOWHERE].max(axis=1)
+
+
+@kernel
+def _locate(queries: np.ndarray, least: np.ndarray, most: np.ndarray, cells: np.ndarray) -> None:
+    """Each query's cell in a grid over the first few columns."""
+    columns = min(queries.shape[1], 8)
+    side = 1 << (16 // columns)
+    for query in range(len(queries)):
+        cell = 0
+        for column in range(columns):
+            share = (queries[query, column] - least[column]) / (most[column] - least[column] + 1e-100)
+            cell = cell * side + int(min(max(share * side, 0.0), side - 1.0))
+        cells[query] = cell
 
 
 def _floors(index: Index, queries: np.ndarray) -> np.ndarray:
