@@ -1,6 +1,7 @@
 """What every registered learner must do, whatever it learns."""
 
 import json
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -44,7 +45,7 @@ def generated(name, gives, rows=60):
 
 def given(name, gives, rows=60):
     X, y = generated(name, gives, rows)
-    return X["a"].to_list() if LEARNERS[name].takes == "text" else X, None if gives == "clusters" else y
+    return X["a"] if LEARNERS[name].takes == "text" else X, None if gives == "clusters" else y
 
 
 def fresh(name, gives):
@@ -100,9 +101,14 @@ def test_an_abandoned_fit_leaves_the_estimator_unfitted(name, gives, monkeypatch
 
 
 def test_steps_are_immutable(name, gives):
-    for step in replayed(name, gives).run.recording.steps:
-        assert isinstance(step, tuple)
-        assert not any(array.flags.writeable for array in arrays_in(step))
+    replay = replayed(name, gives)
+    lesson = replay.run.lesson
+    steps = lesson.learner.algorithm.steps(lesson.data, lesson.settings)
+    for step, as_yielded in [(step, deepcopy(step)) for step in steps]:
+        np.testing.assert_equal(list(arrays_in(step)), list(arrays_in(as_yielded)))
+    for step, record in zip(replay, replay.run.recording.steps, strict=True):
+        fields = tuple(getattr(step, field) for field in record._fields)
+        assert not any(array.flags.writeable for array in arrays_in(fields))
 
 
 def test_frames_are_bounded_and_each_has_a_sentence_and_a_formula(name, gives):
@@ -121,7 +127,7 @@ def test_saving_and_loading_keep_every_answer(name, gives, tmp_path):
         if hasattr(fitted, method):
             np.testing.assert_array_equal(getattr(loaded, method)(X), getattr(fitted, method)(X))
     assert str(loaded.explain(X[:1])[0]) == str(fitted.explain(X[:1])[0])
-    answers = pellucid.predict_table(tmp_path / "model", generated(name, gives)[0]).rows()["prediction"]
+    answers = pellucid.predict_table(tmp_path / "model", pl.DataFrame(X)).rows()["prediction"]
     assert list(map(str, answers)) == list(map(str, fitted.predict(X)))
 
 

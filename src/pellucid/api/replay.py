@@ -13,6 +13,16 @@ from pellucid.views.learners import player, view_of
 from pellucid.views.scene import Panel, Text
 
 
+def _read_only(value: Any) -> Any:
+    """Steps share large arrays with one another and with the model, so users get views that cannot write."""
+    if isinstance(value, np.ndarray):
+        value = value.view()
+        value.flags.writeable = False
+    elif isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_read_only, value))
+    return value
+
+
 class _Record(Figure):
     """A figure that also answers to the fields of the named tuple behind it."""
 
@@ -21,7 +31,7 @@ class _Record(Figure):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(self._fields_of, name)
+        return _read_only(getattr(self._fields_of, name))
 
     def __repr__(self) -> str:
         return repr(self._fields_of)

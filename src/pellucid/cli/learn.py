@@ -105,12 +105,10 @@ def _learned(algorithm: str, source: str, reading: ReadOptions, given: dict[str,
     from pellucid.analysis.learning.job import Testing, learn
     from pellucid.analysis.learning.preparation import Recipe
     from pellucid.analysis.learning.problem import Question, pose
-    from pellucid.analysis.learning.settings import settings_from
     from pellucid.data.names import has_name
     from pellucid.data.reading import load_table
 
-    learner = LEARNERS[algorithm]
-    settings, table = settings_from(learner, given["settings"], given["seed"]), load_table(source, reading)
+    learner, table = LEARNERS[algorithm], load_table(source, reading)
 
     def names(option: str) -> tuple[str, ...]:
         """Commas part names, unless they are in one."""
@@ -126,4 +124,4 @@ def _learned(algorithm: str, source: str, reading: ReadOptions, given: dict[str,
     )  # fmt: skip
     recipe = Recipe(given["scale"], given["scale_target"], given["encode"], given["weights"], shown)
     testing = Testing(given["split"], given["first"], given["folds"], given["deal"], given["seed"])
-    return learn(pose(table, learner, question), learner, settings, recipe, testing, given["cases"])
+    return learn(pose(table, learner, question), learner, given["settings"], recipe, testing, given["cases"])

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from pellucid.analysis.learning.job import Case, Learned
-from pellucid.analysis.learning.preparation import Scaling
+from pellucid.analysis.learning.preparation import Scaling, spelled
 from pellucid.views.figures import Player
 from pellucid.views.learn_preparation import preparation_frame
 from pellucid.views.learn_scores import answer_of, prediction_panels, score_panels
@@ -78,16 +78,12 @@ def notes_of(learned: Learned) -> tuple[str, ...]:
 def _case(learned: Learned, case: Case) -> tuple[Panel, ...]:
     lesson, preparation = learned.run.lesson, learned.fitted.preparation
     said = [f"Prediction: {answer_of(learned, case.outputs, with_share=True)}"]
-    if preparation.treatments:
-        for feature, each, value in zip(
-            preparation.schema.features, preparation.treatments, case.values[0], strict=True
-        ):
-            if np.isnan(value):
-                said.append(f"{feature.name} is empty, so it is filled with the training rows' usual value.")
-            elif each.how not in ("number", "bins") and not np.any(
-                learned.problem.values[learned.train.rows, preparation.schema.features.index(feature)]
-                == value
-            ):
-                said.append(f"No training row has this {feature.name}.")
+    for place, treatment in enumerate(preparation.treatments):
+        feature, value = preparation.schema.features[place], case.values[0, place]
+        seen = learned.problem.values[learned.train.rows, place]
+        if np.isnan(value):
+            said.append(f"{feature.name} is empty, so it is taken as {spelled(feature, treatment.fill)}.")
+        elif treatment.how not in ("number", "bins") and value not in seen:
+            said.append(f"No training row has this {feature.name}.")
     row = preparation.inputs(case.values)[0]
     return Text(tuple(said), "lead"), *view_of(lesson.learner).explanation(lesson, learned.run.model, row)

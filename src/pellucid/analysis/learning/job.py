@@ -13,6 +13,7 @@ from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.preparation import Recipe
 from pellucid.analysis.learning.problem import Problem
 from pellucid.analysis.learning.registry import Learner
+from pellucid.analysis.learning.settings import settings_from
 from pellucid.errors import InputError
 
 
@@ -68,13 +69,16 @@ class Learned:
 
 
 def learn(
-    problem: Problem, learner: Learner, settings: object, recipe: Recipe, testing: Testing,
+    problem: Problem, learner: Learner, changes: tuple[str, ...], recipe: Recipe, testing: Testing,
     cases: tuple[str, ...] = (),
 ) -> Learned:  # fmt: skip
+    """`changes` are NAME=VALUE settings."""
     if recipe.scale_target and not (problem.outcome and not problem.outcome.classes):
         raise InputError("--scale-target is for a target that is a number. Leave it out.")
     splits, typed = testing.splits(problem), [read_case(text, problem) for text in cases]
     rows = splits.folds[0].train if len(splits.folds) == 1 else problem.rows
+    fewest = min((len(fold.train) for fold in splits.folds), default=len(rows))
+    settings = settings_from(learner, changes, testing.seed, fewest)
     preparation, lesson = set_lesson(problem, rows, learner, settings, recipe)
     run = lesson.replay()
     fitted = Fitted(preparation, lesson, run.model)

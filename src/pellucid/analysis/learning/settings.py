@@ -16,14 +16,16 @@ _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "a word", NoneType: "none"}
 
 
-def settings_from(learner: Learner, given: Iterable[str] = (), seed: int = 0) -> Any:
+def settings_from(learner: Learner, given: Iterable[str] = (), seed: int = 0, rows: int | None = None) -> Any:
+    """A default k that exceeds the training `rows` comes down to half of them."""
     hints = get_type_hints(learner.algorithm.Settings)
     chosen = {"random_state": seed} if "random_state" in hints else {}
+    k = next((name for name in K_NAMES if name in hints), "k")
+    if rows and k in hints and getattr(learner.algorithm.Settings(), k) > rows:
+        chosen[k] = max(1, rows // 2)
     for pair in given:
         spelling, equals, text = (part.strip() for part in pair.partition("="))
-        name = spelling.replace("-", "_")
-        if name == "k" and name not in hints:
-            name = next((alias for alias in K_NAMES if alias in hints), name)
+        name = k if spelling == "k" else spelling.replace("-", "_")
         if not equals:
             raise InputError(f"--set {quoted(pair)} has no value. Write it as NAME=VALUE.")
         if name not in hints:

@@ -100,8 +100,11 @@ class LearnerEstimator(BaseEstimator):
 
     def _lesson(self, X: Any, y: Any, shown: Any = ()) -> Lesson:
         settings, target = self._settings(), getattr(y, "name", None) or "y"
+        heading = getattr(X, "columns", [getattr(X, "name", None)])
         X, y, levels = self._training_rows(X, y)
         columns = tuple(getattr(self, "feature_names_in_", numbered_names(X.shape[1] if X.ndim == 2 else 1)))
+        if X.ndim == 1 and isinstance(heading[0], str) and heading[0]:  # a named column of texts
+            columns = (heading[0],)
         classes, positive = [], None
         if is_classifier(self):
             check_classification_targets(y)
