@@ -85,6 +85,19 @@ def test_a_scaled_target_is_answered_in_its_own_units():
     assert "speed → speed / 100" in result["steps"][0]["formula"]
 
 
+def test_the_worked_network_is_one_command(expected):
+    start = expected["backprop"]["start"]
+    settings = {
+        "hidden_layer_sizes": 3, "activation": "logistic", "out_activation": "logistic", "solver": "sgd",
+        "reduction": "sum", "alpha": 0, "momentum": 0, "learning_rate_init": 0.1, "max_iter": 7000, "tol": 0,
+        "coefs_init": [start["W1"], start["W2"]], "intercepts_init": [start["b1"], start["b2"]],
+    }  # fmt: skip
+    changes = " ".join(f"--set '{name}={value}'" for name, value in settings.items())
+    result = result_of(f"network scores.csv --scale max --scale-target 100 {changes}")
+    said = [each["prediction"] / 100 for each in result["predictions"]]
+    assert said == pytest.approx(expected["backprop"]["output_after_7000"], rel=1e-6)
+
+
 def test_the_model_has_every_labelled_row_and_matches_columns_by_name():
     columns = {"a": [0, 1, 0, 1, 5], "b": [0, 0, 1, 1, 5], "y": [0, 10, 1, 11, None]}
     result_of("linear t.csv --first 3 --model m", **columns)

@@ -74,7 +74,8 @@ def preparation_frame(learned: Learned) -> Frame:
 
 
 def cells_of(table: Table, names: list[str], rows: np.ndarray) -> tuple[tuple[str, ...], ...]:
-    columns = [as_text(table.cells[name].gather(rows)).fill_null("") for name in names]
+    chosen = (table.cells[name].gather(rows) for name in names)
+    columns = [as_text(x.round_sig_figs(10) if x.dtype.is_float() else x).fill_null("") for x in chosen]
     return tuple(
         tuple(cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…" for cell in row)
         for row in zip(*columns, strict=True)

@@ -10,7 +10,7 @@ from pellucid.views.figures import Player
 from pellucid.views.learn_preparation import preparation_frame
 from pellucid.views.learn_scores import answer_of, prediction_panels, score_panels
 from pellucid.views.learners import player, view_of
-from pellucid.views.scene import Panel, Scene, Section, Text
+from pellucid.views.scene import Grid, Panel, Scene, Section, Text
 from pellucid.views.wording import counted, listed
 
 PAGE_ROWS, TERMINAL_ROWS = 1000, 30
@@ -21,10 +21,9 @@ def learned_scene(learned: Learned, on_page: bool) -> Scene:
     cautions = warnings_of(learned)
     warning = (Text(cautions, "warning", title="Take care"),) if cautions else ()
     steps = Section("Steps", (full_player(learned),), short_title="Steps")
+    result = view_of(lesson.learner).result(lesson, learned.run.model)
     model = Section(
-        "What was learned",
-        tuple(view_of(lesson.learner).result(lesson, learned.run.model)),
-        short_title="Model",
+        "What was learned", tuple(result if on_page else map(_shortened, result)), short_title="Model"
     )
     listing = prediction_panels(learned, PAGE_ROWS if on_page else TERMINAL_ROWS)
     predictions = Section("Row by row", listing, short_title="Rows")
@@ -75,9 +74,17 @@ def notes_of(learned: Learned) -> tuple[str, ...]:
     return tuple(notes) or ("Every row and column was used as it is.",)
 
 
+def _shortened(panel: Panel) -> Panel:
+    """A table that the page shows a part at a time would flood a terminal."""
+    if not (isinstance(panel, Grid) and panel.page and len(panel.rows) > 2 * TERMINAL_ROWS):
+        return panel
+    caption = f"The first {TERMINAL_ROWS} of {len(panel.rows):,} rows; -o writes them all. {panel.caption}"
+    return replace(panel, rows=panel.rows[:TERMINAL_ROWS], caption=caption.strip())
+
+
 def _case(learned: Learned, case: Case) -> tuple[Panel, ...]:
     lesson, preparation = learned.run.lesson, learned.fitted.preparation
-    said = [f"Prediction: {answer_of(learned, case.outputs, with_share=True)}"]
+    said = [f"Prediction: {answer_of(learned, case.outputs)}"]
     for place, treatment in enumerate(preparation.treatments):
         feature, value = preparation.schema.features[place], case.values[0, place]
         seen = learned.problem.values[learned.train.rows, place]

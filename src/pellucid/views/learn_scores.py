@@ -15,12 +15,12 @@ LISTED_COLUMNS, LISTED_FOLDS = 6, 20
 _OPTIMISTIC = "The learner has seen these rows, so this flatters it. --split or --folds tests on others."
 
 
-def answer_of(learned: Learned, outputs: np.ndarray, with_share: bool = False) -> str:
+def answer_of(learned: Learned, outputs: np.ndarray) -> str:
     outcome, best = learned.problem.outcome, int(outputs.argmax())
     if outcome and not outcome.classes:
         return number(outputs[0], 6)
     name = outcome.classes[best] if outcome else f"cluster {best}"
-    return f"{name} ({percent(outputs[best])})" if with_share else name
+    return f"{name} ({percent(outputs[best])})" if outcome or outputs[best] < 1 else name
 
 
 def score_panels(learned: Learned) -> tuple[Panel, ...]:
@@ -65,7 +65,7 @@ def _listing(learned: Learned, title: str, places: np.ndarray, most: int) -> Gri
     inputs = [feature.name for feature in learned.problem.schema.features]
     shown, rows = places[:most], []
     for place, cells in zip(shown, cells_of(table, inputs[:LISTED_COLUMNS], marks.rows[shown]), strict=True):
-        answer, truth = answer_of(learned, marks.outputs[place], with_share=True), marks.truth[place]
+        answer, truth = answer_of(learned, marks.outputs[place]), marks.truth[place]
         actual = [outcome.classes[int(truth)] if outcome.classes else number(truth, 6)] if outcome else []
         rows.append((str(marks.rows[place] + 1), *cells, *actual, answer))
     caption = [
