@@ -15,7 +15,7 @@ from pellucid.data.images import Photo
 from pellucid.errors import InputError
 
 MOST_COLOURS = 256
-STARTS = 16
+STARTS = 24
 FEW_COLOURS = 1000  # so few need no summary to try the starts on
 TOLERANCE = 1e-6
 

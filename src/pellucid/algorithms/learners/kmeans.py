@@ -159,7 +159,7 @@ def _lloyd(
         stale = not rows.inertia >= counted_inertia / 1e4 or (rows.sizes < counted_sizes / 1e4).any()
         stop = "max_iter" if iteration == max_iter else ""
         if rows.counts.all() and not stale and (changed == 0 or moved <= tolerance):
-            stop = "tol" if changed else "settled"
+            stop = "tol" if moved <= tolerance else "settled"
         if stop or stale:
             rows.recount(centres)
             counted_inertia, counted_sizes = rows.inertia, rows.sizes.copy()

@@ -29,7 +29,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Le
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """A row of weight 2 counts as two such rows."""
-        vars(self).pop("model_", None)
+        self.__dict__.pop("model_", None)
         lesson = _weighted(self._lesson(X, y), sample_weight)
         return self._adopt(lesson, lesson.fit())
 

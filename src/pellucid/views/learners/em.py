@@ -134,8 +134,9 @@ def _sentence(settings: Settings, step: Step) -> str:
 
 def _plot(lesson: Lesson, plane: Plane, fit: Step | Model, title: str, *marks: Dots) -> Plot:
     shares = Mixture(fit.weights, fit.means, fit.covariances).evaluate(lesson.data.X[plane.rows])[0]
-    dots = Dots(plane.x, plane.y, shares.argmax(axis=1), opacity=(shares.max(axis=1) ** 2).clip(min=0.2))
-    angles = np.linspace(0, 2 * np.pi, 49)
+    certainty = (shares.max(axis=1) ** 2).clip(min=0.2).astype(np.float32)
+    dots = Dots(plane.x, plane.y, shares.argmax(axis=1).astype(np.int16), opacity=certainty)
+    angles = np.linspace(0, 2 * np.pi, np.clip(300 // len(fit.means), 17, 49))  # many ellipses are small ones
     circle, ellipses = 2 * np.stack([np.cos(angles), np.sin(angles)]), []
     for place, centre in enumerate(plane.project(fit.means)[: 2 * clusters.MOST_NAMED]):
         shadow = plane.basis.T @ fit.covariances[place] @ plane.basis

@@ -15,7 +15,7 @@ from pellucid.views.wording import counted, listed, number, percent
 
 ENDINGS = {
     "settled": "no row changed cluster",
-    "tol": "the centres moved less than tol allows",
+    "tol": "the centres moved no more than tol",
     "max_iter": "max_iter was reached before the centres settled",
 }
 
@@ -119,9 +119,7 @@ def _move(step: Step, noun: str) -> str:
     changing = counted(step.changed, noun) if step.changed else f"no {noun}"
     sentence += f", and {changing} change{'s' * (step.changed < 2)} cluster"
     if step.stop:
-        sentence += (
-            ", so the run ends" if step.stop == "settled" else f"; the run ends, as {ENDINGS[step.stop]}"
-        )
+        sentence += ", so the run ends" if not step.changed else f"; the run ends, as {ENDINGS[step.stop]}"
     return sentence + "."
 
 
