@@ -13,6 +13,7 @@ from pellucid.errors import InputError
 from pellucid.version import __version__
 
 if TYPE_CHECKING:
+    from pellucid.api.choose_k import choose_k as choose_k
     from pellucid.api.compare import Comparison as Comparison
     from pellucid.api.compare import compare as compare
     from pellucid.api.explore import TableOverview as TableOverview
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from pellucid.api.palette import palette as palette
     from pellucid.api.predict import TablePrediction as TablePrediction
     from pellucid.api.predict import predict_table as predict_table
+    from pellucid.api.regions import decision_regions as decision_regions
     from pellucid.api.tables import read_table as read_table
 
 # Each name is imported on first use, so that the command starts without numba or scikit-learn.

@@ -20,7 +20,7 @@ from pellucid.api.learners.knn import KNeighborsClassifier
 from pellucid.data.names import numbered_names
 from pellucid.data.writing import check_outputs, write_atomically
 from pellucid.errors import InputError
-from pellucid.views.learners.plane import _span
+from pellucid.views.learners.plane import span
 from pellucid.views.regions import regions_plot
 from pellucid.views.scene import Panel, Scene
 
@@ -100,7 +100,7 @@ def decision_regions(
         map(str, getattr(X, "columns", getattr(estimator, "feature_names_in_", numbered_names(2))))
     )
     classes = np.asarray(estimator.classes_)
-    spans = (_span(points[:, 0]), _span(points[:, 1])) if bounds is None else bounds
+    spans = (span(points[:, 0]), span(points[:, 1])) if bounds is None else bounds
     regions = _regions(estimator, X, columns, spans, resolution)
     styles = np.full(len(points), -1) if y is None else _places(classes, np.ravel(y))
     figure = DecisionRegions(regions, columns, classes, points, styles)

@@ -41,7 +41,7 @@ class Plane:
             labels.append("Spread, only to keep dots apart" if y is None else names.target)
         if len(self.rows) < len(X):
             self.caption += f"A random {len(self.rows):,} of {len(X):,} rows are drawn."
-        self.spans = _span(self.x), _span(self.y)
+        self.spans = span(self.x), span(self.y)
         self.axes = Axis(labels[0], self.spans[0]), Axis(labels[1], self.spans[1])
 
     def project(self, points: np.ndarray) -> np.ndarray:
@@ -65,6 +65,6 @@ class Plane:
         return Plot(*self.axes, marks, named, equal, title=title, caption=self.caption.strip(), width="half")
 
 
-def _span(values: np.ndarray) -> tuple[float, float]:
+def span(values: np.ndarray) -> tuple[float, float]:
     margin = 0.06 * (np.ptp(values) or abs(values[0]) or 1)
     return float(values.min() - margin), float(values.max() + margin)
