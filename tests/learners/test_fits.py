@@ -1,14 +1,18 @@
 """What holds for linear and logistic regression, networks and LOWESS alike."""
 
 import json
+import re
+import shlex
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone, is_classifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pellucid import LinearRegression, LogisticRegression, Lowess, MLPClassifier, MLPRegressor
+from pellucid.cli import main
 from pellucid.views.learners import view_of
 
 NETWORK = {"hidden_layer_sizes": (10,), "max_iter": 40, "learning_rate_init": 0.03}
@@ -23,7 +27,6 @@ VARIANTS = [
     LinearRegression(degree=3, solver="gd"),
     LogisticRegression(None),
     MLPClassifier(loss="squared_error", **NETWORK),
-    MLPRegressor(target_scale=None, **NETWORK),
 ]
 
 
@@ -65,3 +68,26 @@ def test_contributions_add_up(estimator, table):
             assert_allclose(evidence.biases + evidence.contributions.sum(axis=0), answer)
         else:
             assert_allclose(evidence.baseline + evidence.contributions.sum(axis=-1), answer)
+
+
+@pytest.mark.parametrize(
+    ("name", "outputs"),
+    [
+        ("linear", ["103.106 −1.75129 −0.7586 0.002647 85.5931"] * 2),
+        ("logistic", ["1.39511 −4.8367", "4.84654 −17.9783"]),
+        ("network", ["4-6-3", "0.0032003 0.00313084 0.898486 0.87716 0.892561"]),
+        ("lowess", ["0.391511"]),
+    ],
+)
+def test_the_documented_commands_give_the_worked_answers(name, outputs, worked, tmp_path, monkeypatch):
+    page = (worked.parents[1] / "docs" / "learners" / f"{name}.md").read_text("utf-8").replace("\\\n", "")
+    monkeypatch.chdir(tmp_path)
+    for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(block, {})
+    commands = re.findall(r"^pellucid (.*)", page, re.MULTILINE)
+    for command, numbers in zip(commands, outputs, strict=True):
+        result = CliRunner().invoke(
+            main, [word.replace("tests/worked", str(worked)) for word in shlex.split(command)]
+        )
+        assert result.exit_code == 0, result.output
+        assert [number for number in numbers.split() if number not in result.stdout] == []

@@ -14,10 +14,11 @@ IRIS = load_iris(return_X_y=True)
 def textbook(worked, expected):
     table, start = np.loadtxt(worked / "scores.csv", delimiter=",", skiprows=1), expected["backprop"]["start"]
     model = pellucid.MLPRegressor(
-        (3,), "logistic", solver="sgd", momentum=0, alpha=0, learning_rate_init=0.1, tol=0, out_activation="logistic",
-        reduction="sum", target_scale=100, coefs_init=[start["W1"], start["W2"]], intercepts_init=[start["b1"], start["b2"]],
+        (3,), "logistic", solver="sgd", momentum=0, alpha=0, learning_rate_init=0.1, tol=0,
+        out_activation="logistic",
+        reduction="sum", coefs_init=[start["W1"], start["W2"]], intercepts_init=[start["b1"], start["b2"]],
     )  # fmt: skip
-    return model, table[:, :2] / table[:, :2].max(axis=0), table[:, 2]
+    return model, table[:, :2] / table[:, :2].max(axis=0), table[:, 2] / 100
 
 
 def flat(named):
@@ -31,16 +32,16 @@ def test_one_worked_step_moves_weights_and_biases(textbook, expected):
     assert_allclose((replay[0].parameters - replay[1].parameters) / 0.1, flat(right["gradient"]), rtol=1e-7)
     assert_allclose(replay.estimator.loss_curve_, [right["loss"], right["loss_after_one_step"]], rtol=1e-7)
     assert_allclose(
-        replay.run.model._replace(parameters=replay[0].parameters).predict(X)[:, 0] / 100, right["output"]
+        replay.run.model._replace(parameters=replay[0].parameters).predict(X)[:, 0], right["output"]
     )
 
 
 def test_seven_thousand_worked_steps(textbook, expected):
     (model, X, y), right = textbook, expected["backprop"]
     outputs = model.set_params(max_iter=7000).fit(X, y).predict(X)
-    assert_allclose(outputs / 100, right["output_after_7000"], rtol=1e-7)
-    assert ((outputs - y) ** 2).sum() / 2e4 == pytest.approx(right["loss_after_7000"])
-    assert not np.allclose(outputs / 100, right["wrong_frozen_biases_output_after_7000"])
+    assert_allclose(outputs, right["output_after_7000"], rtol=1e-7)
+    assert ((outputs - y) ** 2).sum() / 2 == pytest.approx(right["loss_after_7000"])
+    assert not np.allclose(outputs, right["wrong_frozen_biases_output_after_7000"])
 
 
 @pytest.mark.parametrize("activation", ["identity", "relu", "tanh", "logistic"])
@@ -50,7 +51,7 @@ def test_seven_thousand_worked_steps(textbook, expected):
 )
 def test_the_gradient_equals_finite_differences(activation, classes, extra):
     random = np.random.default_rng(classes)
-    X, y = random.normal(size=(9, 3)), np.arange(9) % classes if classes else random.normal(size=9)
+    X, y = random.normal(size=(9, 3)), np.arange(9) % classes if classes else random.random(9)
     settings = network.Settings((4, 3), activation, alpha=0.3, **extra)
     start = next(network.steps(Data(X, y, classes), settings))
 
@@ -96,7 +97,9 @@ def test_the_gradient_equals_finite_differences(activation, classes, extra):
 )
 def test_the_same_seed_gives_the_network_of_scikit_learn(name, y, settings):
     ours, twin = (
-        getattr(home, name)((6, 5), max_iter=30, random_state=3, **settings).fit(IRIS[0], y)
+        getattr(home, name)(hidden_layer_sizes=(6, 5), max_iter=30, random_state=3, **settings).fit(
+            IRIS[0], y
+        )
         for home in (pellucid, neural_network)
     )
     assert_allclose(ours.loss_curve_, twin.loss_curve_, rtol=1e-7)
@@ -116,7 +119,7 @@ def test_early_stopping_returns_to_the_best_epoch():
         ({"coefs_init": [[[1.0]]]}, "4 × 100, 100 × 1"),
         ({"solver": "lbfgs"}, "adam, sgd"),
         ({"hidden_layer_sizes": (0,)}, "at least 1"),
-        ({"out_activation": "logistic"}, "target_scale"),
+        ({"out_activation": "logistic"}, "between 0 and 1"),
         ({"solver": "sgd", "learning_rate_init": 1e3, "activation": "identity"}, "without limit"),
     ],
 )

@@ -140,7 +140,8 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
     reduced = triangle(table)
     kept, directions = independent(reduced[:, :-1], abs(means[:-1]) * np.sqrt(rows))
     parts = directions @ reduced
-    problem = Problem(terms, means, reduced, kept, parts, np.linalg.inv(np.triu(parts[:, kept])))
+    inverse = np.linalg.inv(np.triu(parts[:, kept]))
+    problem = Problem(terms, *map(frozen, (means, reduced, kept, parts, inverse)))
     return _solve(problem, rows, settings)
 
 
@@ -169,11 +170,13 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
     terms, y = reduced[:, :-1], reduced[:, -1]
     weights = np.zeros(terms.shape[1])
 
-    def step(kind: str, term: int = -1) -> Step:
-        residual, constant = y - terms @ weights, means[-1] - means[:-1] @ weights
-        return Step(
-            kind, term, frozen(np.append(constant, weights)), float(residual @ residual / rows), problem
-        )
+    def measured(slopes: np.ndarray) -> list[tuple[np.ndarray, float]]:
+        """For each row of slopes, all its weights and their loss."""
+        full = frozen(np.concatenate([means[-1] - slopes @ means[:-1, None], slopes], axis=1))
+        return list(zip(full, (((y - slopes @ terms.T) ** 2).sum(axis=1) / rows).tolist(), strict=True))
+
+    def step(kind: str) -> Step:
+        return Step(kind, -1, *measured(weights[None])[0], problem)
 
     yield (start := step("start"))
     if settings.solver == "gd":
@@ -187,10 +190,12 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
             yield taken
         weights[kept] = inverse @ parts[:, -1]
         yield step("exact")
-    else:
-        for place, term in enumerate(kept):
-            weights[kept] += inverse[:, place] * parts[place, -1]
-            yield step("term", int(term))
+    elif len(kept):
+        path = np.zeros((len(kept), len(weights)))
+        path[:, kept] = (inverse * parts[:, -1]).cumsum(axis=1).T  # each term adds its own correction
+        for term, reached in zip(kept.tolist(), measured(path), strict=True):
+            yield Step("term", term, *reached, problem)
+        weights = path[-1]
     if 0 < len(kept) < len(weights):
         # Many weights fit equally well; take the smallest, as scikit-learn does.
         redundant = np.setdiff1d(np.arange(len(weights)), kept)
@@ -218,7 +223,7 @@ def _terms(X: np.ndarray, settings: Settings) -> Terms:
         centres[curved] = (low + high)[curved] / 2 * settings.fit_intercept
         scales[curved] = 2 ** np.round(np.log2(np.maximum(high - centres, centres - low)[curved]))
     columns, powers = _numbered(counts)
-    return Terms(columns, powers, centres[columns], scales[columns])
+    return Terms(*map(frozen, (columns, powers, centres[columns], scales[columns])))
 
 
 def _numbered(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -46,6 +46,7 @@ class Step(NamedTuple):
     length: float  # the share of the proposed move that was taken
     method: str  # "Newton" or "L-BFGS"
     state: str  # "moving", "converged" or "separated"
+    errors: np.ndarray | None = None  # standard errors, once an unpenalised fit has converged
 
 
 class Evidence(NamedTuple):
@@ -141,6 +142,16 @@ class Objective:
         matrix.flat[:: len(matrix) + 1] += np.tile(diagonal, count)
         return matrix
 
+    def errors(self, chances: np.ndarray) -> np.ndarray:
+        """Standard errors for each later class against the first, from the curvature at the optimum."""
+        later, size = chances[len(chances) > 1 :], len(self.used)
+        covariance = np.linalg.inv(self.curvature(later)).reshape(len(later), size, len(later), size)
+        change = self.uncentred(np.eye(size))[:, self.used]
+        errors = np.full((len(later), 1 + len(self.centres)), np.nan)
+        for place in range(len(later)):
+            errors[place, self.used] = np.sqrt((covariance[place, :, place] @ change * change).sum(axis=0))
+        return errors
+
     def uncentred(self, weights: np.ndarray) -> np.ndarray:
         full = np.zeros((len(weights), 1 + len(self.centres)))
         full[:, self.used] = weights
@@ -161,16 +172,8 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
     weights = last.weights
     estimates = weights.copy() if len(weights) == 1 else weights[1:] - weights[0]
     errors = np.full_like(estimates, np.nan)
-    if not settings.strength and last.state == "converged":
-        objective = Objective(data, settings)
-        chances = probabilities(scores_of(weights, data.X)).T[1:]
-        size, used = len(objective.used), objective.used
-        covariance = np.linalg.inv(objective.curvature(chances)).reshape(
-            len(chances), size, len(chances), size
-        )
-        change = objective.uncentred(np.eye(size))[:, used]
-        for place in range(len(chances)):
-            errors[place, used] = np.sqrt((covariance[place, :, place] @ change * change).sum(axis=0))
+    if last.errors is not None:
+        errors = last.errors
         estimates[np.isnan(errors)] = np.nan
     means = np.ones(len(data.X)) @ data.X / len(data.X)
     return Model(weights, means, judge(estimates, errors), last.loss, last.iteration, last.state)
@@ -185,7 +188,7 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
     method = "Newton" if newton else "L-BFGS"
     # Newton's last step squares the error, so going on to the exact optimum is nearly free.
     enough = max(min(settings.tol**3, 1e-12) if newton else settings.tol**2, 1e-15) * rows
-    memory: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=0 if newton else 10)
+    memory: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=10)
     loss, chances = objective.at(weights)
     gradient = objective.gradient(weights, chances)
     yield Step(0, frozen(objective.uncentred(weights)), loss, 0.0, method, "moving")
@@ -205,11 +208,12 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
         state = "converged" if promised <= enough else "moving"
         if not penalised and _separated(objective, chances, move, state):
             state = "separated"
-        yield Step(iteration, frozen(objective.uncentred(weights)), loss, length, method, state)
+        errors = frozen(objective.errors(chances)) if state == "converged" and not penalised else None
+        yield Step(iteration, frozen(objective.uncentred(weights)), loss, length, method, state, errors)
         if state != "moving":
             return
         previous, gradient = gradient, objective.gradient(weights, chances)
-        if np.vdot(move, gradient - previous) > 0:
+        if not newton and np.vdot(move, gradient - previous) > 0:
             memory.append((length * move.ravel(), (gradient - previous).ravel()))
 
 

@@ -121,12 +121,11 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
             "Give it one column."
         )
     order = np.lexsort((data.y, data.X[:, 0]))
-    X, size = data.X[order].astype(np.float64), min(max(int(settings.frac * rows + 1e-7), 2), rows)
+    X, size = data.X[order], min(max(int(settings.frac * rows + 1e-7), 2), rows)
     anchors = _anchors(X[:, 0], settings.delta) if columns == 1 else np.arange(rows)
     y = data.y[order].astype(np.float64)
-    return _smooth(
-        Model(X, y, order, np.ones(rows), size, anchors, np.zeros(0), bool(settings.delta)), settings
-    )
+    X, y, order, trust, anchors, fitted = map(frozen, (X, y, order, np.ones(rows), anchors, np.zeros(0)))
+    return _smooth(Model(X, y, order, trust, size, anchors, fitted, bool(settings.delta)), settings)
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:
@@ -146,8 +145,9 @@ def _smooth(model: Model, settings: Settings) -> Iterator[Step]:
         cutoff = 6 * float(np.median(misses))
         if cutoff <= 1e-7 * misses.mean() + 1e-13 * abs(model.y).mean():
             return  # most rows are fitted exactly, so there is no scale to judge the rest by
-        model = model._replace(trust=(1 - np.minimum(misses / cutoff, 1) ** 2) ** 2, fitted=fitted)
-        yield Step(sweep + 1, np.zeros(0), cutoff, model)
+        trust = (1 - np.minimum(misses / cutoff, 1) ** 2) ** 2
+        model = model._replace(trust=frozen(trust), fitted=frozen(fitted))
+        yield Step(sweep + 1, frozen(fitted[:0]), cutoff, model)
 
 
 def _anchors(x: np.ndarray, delta: float) -> np.ndarray:

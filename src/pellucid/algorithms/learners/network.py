@@ -27,13 +27,11 @@ class Design(NamedTuple):
     output: str  # "identity", "logistic" or "softmax"
     loss: str
     classes: int
-    offset: float  # a number is predicted as offset + scale × output
-    scale: float
 
     def targets(self, y: np.ndarray) -> np.ndarray:
         if self.classes:
             return np.ascontiguousarray(indicators(y, self.classes).T)
-        return ((y - self.offset) / self.scale)[:, None]
+        return y[:, None]
 
 
 class Step(NamedTuple):
@@ -93,7 +91,7 @@ class Model(NamedTuple):
             sums = -np.logaddexp(0, -sums)  # each sigmoid's share of their total
         if design.classes:
             return probabilities(sums)
-        return design.offset + design.scale * (passes.sigmoid(sums) if design.output == "logistic" else sums)
+        return passes.sigmoid(sums) if design.output == "logistic" else sums
 
 
 class Trainer:
@@ -164,7 +162,7 @@ def _train(
     targets, order, rate = design.targets(y), np.arange(len(X)), float(settings.learning_rate_init)
     schedule = settings.learning_rate if settings.solver == "sgd" else "constant"
     losses, least, stalled = np.zeros(0), np.inf, 0
-    yield (best := Step(0, frozen(trainer.parameters), losses, rate, "moving", design))
+    yield (best := Step(0, frozen(trainer.parameters), frozen(losses), rate, "moving", design))
     for epoch in range(1, settings.max_iter + 1):
         if settings.shuffle:
             order = order[random.permutation(len(X))]
@@ -227,37 +225,16 @@ def _design(data: Data, settings: Settings) -> Design:
         if squashed and data.classes > 2 and not squared:
             raise InputError("Sigmoid outputs for more than two classes need loss=squared_error.")
         output = "logistic" if squared or data.classes == 2 else "softmax"
-        return Design(
-            sizes,
-            settings.activation,
-            output,
-            "squared_error" if squared else "log_loss",
-            data.classes,
-            0.0,
-            1.0,
-        )
+        loss = "squared_error" if squared else "log_loss"
+        return Design(sizes, settings.activation, output, loss, data.classes)
     if settings.loss == "log_loss":
         raise InputError("log_loss is for classes, and the target is a number. Set loss=squared_error.")
-    low, high = float(data.y.min()), float(data.y.max())
-    offset, scale = 0.0, settings.target_scale
-    if scale is None and squashed:
-        offset, scale = (0.0, 1.0) if 0 <= low <= high <= 1 else (low, high - low or 1.0)
-    elif scale is None:
-        offset, scale = float(data.y.mean()), float(data.y.std()) or 1.0
-    elif squashed and not 0 <= low <= high <= scale:
+    if squashed and not 0 <= data.y.min() <= data.y.max() <= 1 + 1e-9:
         raise InputError(
-            f"A sigmoid output reaches only 0 to {scale:g}, but the target runs from {low:g} to {high:g}. "
-            "Raise target_scale, or set it to None."
+            f"A sigmoid output lies between 0 and 1, but the target runs from {data.y.min():g} to "
+            f"{data.y.max():g}. Rescale it, as --scale-target minmax does."
         )
-    return Design(
-        sizes,
-        settings.activation,
-        "logistic" if squashed else "identity",
-        "squared_error",
-        0,
-        offset,
-        float(scale),
-    )
+    return Design(sizes, settings.activation, "logistic" if squashed else "identity", "squared_error", 0)
 
 
 def _start(design: Design, settings: Settings, random: np.random.RandomState) -> np.ndarray:

@@ -31,7 +31,6 @@ class Settings:
     loss: str = "auto"
     out_activation: str = "auto"
     reduction: str = "mean"
-    target_scale: float | None = None  # None chooses one that suits the output unit
     coefs_init: list[list[list[float]]] | None = None
     intercepts_init: list[list[float]] | None = None
 
@@ -59,8 +58,6 @@ class Settings:
         within("validation_fraction", self.validation_fraction, 0, 1, "()")
         if self.batch_size != "auto":
             whole("batch_size", self.batch_size, 1)
-        if self.target_scale is not None:
-            within("target_scale", self.target_scale, 0, ends="()")
 
     @property
     def hidden(self) -> tuple[int, ...]:

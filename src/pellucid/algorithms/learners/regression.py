@@ -43,7 +43,7 @@ def triangle(table: np.ndarray) -> np.ndarray:
         # Cholesky is several times quicker but squares the condition number.
         if lengths.all() and np.linalg.eigvalsh(products / lengths / lengths[:, None])[0] > 1e-4:
             return np.linalg.cholesky(products).T
-        return np.linalg.qr(table, mode="r")
+        return np.asarray(np.linalg.qr(table, mode="r"))
     return table
 
 
@@ -52,7 +52,7 @@ def independent(terms: np.ndarray, removed: np.ndarray) -> Basis:
     noise = 1e-11 * np.linalg.norm(terms, axis=0) + 1e-14 * removed
     require_finite(noise)
     count = terms.shape[1]
-    if len(terms) >= count and not np.tril(terms, -1).any() and (abs(terms.diagonal()) > noise).all():
+    if len(terms) >= count and (abs(terms.diagonal()) > noise).all() and not np.tril(terms, -1).any():
         return Basis(np.arange(count), np.eye(count, len(terms)))
     kept: list[int] = []
     directions = np.zeros((min(terms.shape), len(terms)))

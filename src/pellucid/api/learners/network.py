@@ -35,11 +35,12 @@ class _Network(LearnerEstimator):
         loss: str = "auto",
         out_activation: str = "auto",
         reduction: str = "mean",
-        target_scale: float | None = 1.0,
         coefs_init: Any = None,
         intercepts_init: Any = None,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        for name, value in tuple(locals().items()):
+            if name != "self":
+                setattr(self, name, value)
 
     def _adopt(self, lesson: Lesson, model: Any) -> Self:
         self.coefs_, self.intercepts_ = map(list, model.layers)
@@ -62,6 +63,5 @@ class MLPClassifier(_Network, LearnerClassifier):
 class MLPRegressor(_Network, LearnerRegressor):
     """A network for a number, with the parameters of `MLPClassifier`.
 
-    `out_activation="logistic"` puts a sigmoid on the output. The network learns y / `target_scale`, and
-    predicts in y's own units; `target_scale=None` chooses the scaling from the training rows.
+    `out_activation="logistic"` puts a sigmoid on the output, for a target between 0 and 1.
     """

@@ -86,7 +86,7 @@ def _sentence(lesson: Lesson, step: Step, names: list[str]) -> str:
     start = f"the mean of {lesson.names.target}" if lesson.settings.fit_intercept else "zero"
     return {
         "start": f"Start with a flat line at {start}.",
-        "descent": f"Move each standardised slope downhill, by {lesson.settings.learning_rate:g} × the mean of error × column.",
+        "descent": f"Move each standardised slope by {lesson.settings.learning_rate:g} × mean(error × column).",
         "exact": "The loss is a bowl, so solve for its lowest point and go the rest of the way.",
         "share": "Some terms repeat others, so share out the weight among them; no fitted value changes.",
     }[step.kind]

@@ -30,7 +30,8 @@ def frames(run: Run) -> Iterator[Frame]:
         penalty = lesson.settings.strength * float((step.weights[:, 1:] ** 2).sum()) / 2
         total = f"−Σ ln p(true class) = {short(step.loss, 6)}"
         if lesson.settings.strength:
-            total = f"−Σ ln p(true class) + Σ w² / 2C = {short(step.loss - penalty)} + {short(penalty)} = {short(step.loss, 6)}"
+            parts = f"{short(step.loss - penalty)} + {short(penalty)}"
+            total = f"−Σ ln p(true class) + Σ w² / 2C = {parts} = {short(step.loss, 6)}"
         formula = (
             f"{_score_name(lesson, -1)} = {fits.equation(step.weights[-1], lesson.names.columns)};  {total}"
         )
@@ -102,7 +103,9 @@ def _sentence(step: Step) -> str:
     if not step.iteration:
         return "Start with every weight at zero, so that all classes are equally likely."
     if step.state == "separated":
-        return "Stop: the boundary separates rows perfectly, so larger weights would always do better and no finite fit exists."
+        return (
+            "Stop: rows are perfectly separated, so larger weights always do better and no finite fit exists."
+        )
     if step.state == "converged":
         return "The loss has stopped falling: this is its lowest point."
     curvature = "curvature" if step.method == "Newton" else "estimated curvature"

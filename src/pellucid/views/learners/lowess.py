@@ -72,8 +72,8 @@ def result(lesson: Lesson, model: Model) -> Iterator[Panel]:
         Figure("Outliers", f"{(model.trust == 0).sum():,}", "rows given no weight"),
     ))  # fmt: skip
     if pictures.single:
-        marks = pictures.plane.dots(), *pictures.curve(model, model.fitted)
-        yield pictures.plane.plot(*marks, title="The smooth curve")
+        curve = pictures.curve(model, model.fitted)
+        yield pictures.plane.plot(pictures.plane.dots(), *curve, title="The smooth curve")
     else:
         yield fits.FitPicture(lesson).plot(model.predict)
 
@@ -128,7 +128,8 @@ def _moved(lesson: Lesson, pictures: _Pictures, step: Step) -> Frame:
     sentence = f"{sweep}: at {place}, fit a line to the nearest {counted(model.size, 'row')}, the nearer counting more."
     weight = f"(1 − (distance / {short(window.radius)})³)³" if window.radius else "1 for each tied row"
     line = fits.equation(np.append(window.value - window.slopes @ point, window.slopes), names.columns)
-    formula = f"weight = {weight}{' × trust' if step.sweep else ''};  {names.target} = {line} = {short(step.fitted[-1])}"
+    weight += " × trust" if step.sweep else ""
+    formula = f"weight = {weight};  {names.target} = {line} = {short(step.fitted[-1])}"
     curves = *pictures.curve(model, model.fitted, -1), *pictures.curve(model, step.fitted)
     panels = (
         pictures.window(model, window, point, *curves),
@@ -140,7 +141,10 @@ def _moved(lesson: Lesson, pictures: _Pictures, step: Step) -> Frame:
 def _reweighted(pictures: _Pictures, step: Step) -> Frame:
     model = step.smoother
     trust, ignored = model.trust[pictures.drawn], int((model.trust == 0).sum())
-    sentence = f"Before robustness pass {step.sweep}, trust each row less the farther it lies from the curve, ignoring {counted(ignored, 'row')}."
+    sentence = (
+        f"Before robustness pass {step.sweep}, trust each row less the farther it lies from the curve, "
+        f"which leaves {counted(ignored, 'row')} with no weight."
+    )
     formula = f"trust = (1 − (residual / {short(step.cutoff)})²)², where {short(step.cutoff)} = 6 × median |residual|"
     plot = pictures.plane.plot(
         pictures.dots(trust), *pictures.curve(model, model.fitted), title="Paler rows are trusted less"

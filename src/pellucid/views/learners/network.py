@@ -45,7 +45,7 @@ def result(lesson: Lesson, model: Model) -> Iterator[Panel]:
     design = model.design
     yield Figures((
         Figure("Layers", "-".join(map(str, design.sizes)), f"{design.activation}, then {design.output}"),
-        Figure("Epochs", f"{len(model.losses):,}", "until the loss settled" if model.state != "moving" else "the limit"),
+        Figure("Epochs", f"{len(model.losses):,}", "the limit" if model.state == "moving" else "until it settled"),
         Figure(_loss_name(lesson, model), short(model.losses[-1]), "during the last epoch"),
     ))  # fmt: skip
     if model.state == "moving":
@@ -62,11 +62,9 @@ def explanation(lesson: Lesson, model: Model, row: np.ndarray) -> Iterator[Panel
     answer = short(total) if design.output == "identity" else f"{design.output}({short(total)})"
     if design.classes > 2 and design.output == "logistic":
         answer += " / Σ outputs"
-    if (design.offset, design.scale) != (0, 1):
-        answer = f"{short(design.offset)} + {short(design.scale)} × {answer}"
     outcome = short(evidence.prediction[1 if design.classes == 2 else place])
     yield Text((
-        f"The output unit adds its bias and its inputs: {short(evidence.biases[place])} {signed(parts.sum())} = {short(total)}.",
+        f"Output bias + inputs = {short(evidence.biases[place])} {signed(parts.sum())} = {short(total)}.",
         f"{f'P({name})' if design.classes else name} = {answer} = {outcome}.",
     ))  # fmt: skip
     yield _forward(lesson, model, row, "The forward pass")
@@ -86,8 +84,6 @@ def figures(lesson: Lesson, model: Model) -> dict[str, Any]:
         "converged": model.state != "moving",
         "coefs": [array.tolist() for array in model.layers.coefs],
         "intercepts": [array.tolist() for array in model.layers.intercepts],
-        "target_offset": model.design.offset,
-        "target_scale": model.design.scale,
     }
 
 
@@ -111,7 +107,8 @@ def _diagram(
     lesson: Lesson, values: Sequence[np.ndarray], links: Sequence[np.ndarray], title: str, caption: str
 ) -> Network:
     if max(map(len, values)) > MOST_UNITS:
-        caption += f" The layers have {'-'.join(str(len(each)) for each in values)} units; up to {MOST_UNITS} of each are drawn."
+        sizes = "-".join(str(len(each)) for each in values)
+        caption += f" The layers have {sizes} units; up to {MOST_UNITS} of each are drawn."
     return Network(
         tuple(each[:MOST_UNITS].copy() for each in values),
         tuple(each[:MOST_UNITS, :MOST_UNITS].copy() for each in links),
@@ -143,15 +140,15 @@ def _listing(lesson: Lesson, model: Model) -> Grid:
 def _sentence(lesson: Lesson, step: Step) -> str:
     settings = lesson.settings
     if not step.epoch:
-        start = f"Start from {'random' if settings.coefs_init is None else 'the given'} weights"
-        scaled = (step.design.offset, step.design.scale) != (0, 1)
-        aim = f", aiming at ({lesson.names.target} {signed(-step.design.offset or 0.0)}) / {short(step.design.scale)}"
-        return f"{start}{aim if scaled else ''}."
+        return f"Start from {'random' if settings.coefs_init is None else 'the given'} weights."
     if step.state == "restored":
         return f"Go back to the weights of epoch {step.epoch:,}, which did best on the validation rows."
     if step.state == "settled":
-        return f"Stop at epoch {step.epoch:,}: over {counted(settings.n_iter_no_change, 'epoch')} have brought no gain of {settings.tol:g}."
-    return f"Epoch {step.epoch:,}: pass the rows forward, pass their errors back, and move every weight and bias downhill."
+        waited = counted(settings.n_iter_no_change + 1, "epoch")
+        return f"Stop at epoch {step.epoch:,}, after {waited} with no gain of {settings.tol:g}."
+    return (
+        f"Epoch {step.epoch:,}: pass the rows forward and their errors back, then move each weight and bias."
+    )
 
 
 def _rule(lesson: Lesson, step: Step) -> str:
