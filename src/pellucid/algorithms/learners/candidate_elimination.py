@@ -10,6 +10,7 @@ import numpy as np
 
 from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.learners import Data, conjunctions
+from pellucid.algorithms.learners.codes import codes
 from pellucid.algorithms.learners.conjunctions import ANY, EMPTY, accepts, generalised, meets
 from pellucid.algorithms.learners.pacing import SINGLE_STEPS
 from pellucid.algorithms.learners.version_space import VersionSpace
@@ -71,7 +72,7 @@ class Model(NamedTuple):
             return np.full(len(X), self.positive_share)
         space, specific, size = self._space(), self.specific[0], self.size
         # Values that no hypothesis demands are all alike, so few distinct rows are left to count for.
-        X = conjunctions.codes(X if space.holds_empty else np.where(specific == X, X, -1))
+        X = codes(X if space.holds_empty else np.where(specific == X, X, -1))
         keys = X.view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]
         _, distinct, places = np.unique(keys, return_index=True, return_inverse=True)
         return np.array([space.accepting(row) / size for row in X[distinct]])[places]
@@ -81,7 +82,8 @@ class Model(NamedTuple):
 
     def explain(self, row: np.ndarray) -> Evidence:
         yes = self._space().accepting(row) if len(self.general) else 0
-        return Evidence(yes, self.size, meets(self.specific, row), meets(self.general, row).all(axis=1))
+        general_accepts = np.asarray(meets(self.general, row).all(axis=1))
+        return Evidence(yes, self.size, meets(self.specific, row), general_accepts)
 
     def check(self, columns: int) -> None:
         if len(self.levels) != columns or not 0 <= self.positive_share <= 1:

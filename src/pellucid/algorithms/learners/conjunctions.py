@@ -4,14 +4,11 @@ import numpy as np
 
 from pellucid.algorithms.kernels import inner, kernel
 from pellucid.algorithms.learners import Data
+from pellucid.algorithms.learners.codes import codes
 from pellucid.errors import InputError
 
 ANY = -2  # -1 is a row's unseen value, which only ANY accepts
 EMPTY = -3  # in every column of the hypothesis that accepts no row
-
-
-def codes(X: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(X, np.int32)
 
 
 def examples(data: Data) -> tuple[np.ndarray, np.ndarray]:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pellucid.algorithms.learners.codes import rank_codes
 from pellucid.api.learners.base import LearnerClassifier
 from pellucid.data.frames import _is_missing, _spelled
 from pellucid.errors import InputError
@@ -55,8 +56,10 @@ class CategoryClassifier(LearnerClassifier):
 
 def labels_for(rows: np.ndarray, y: Any) -> np.ndarray:
     """One label for each row, and no gaps among them."""
-    y = column_or_1d(y, warn=True)
-    check_consistent_length(rows, y)
+    if not (type(y) is np.ndarray and y.ndim == 1):  # the check costs as much as a small fit
+        y = column_or_1d(y, warn=True)
+    if len(y) != len(rows):
+        raise InputError(f"X has {len(rows):,} rows and y has {len(y):,}. Give one label for each row.")
     if y.dtype.kind == "f" and np.isinf(y).any():
         raise InputError("y holds an infinity, which is not a class. Leave that row out.")
     if y.dtype.kind in "Of" and any(map(_is_missing, set(y.tolist()))):
@@ -85,10 +88,10 @@ def _columns(X: Any) -> list[np.ndarray]:
 
 def _distinct(column: np.ndarray) -> tuple[list[str], np.ndarray]:
     """Spellings, and each cell's place among them."""
-    if column.dtype.kind in "iu" and 0 <= column.min() <= column.max() < len(column):
-        column = column.astype(np.intp)  # codes already, which need no sorting
-        present = np.bincount(column) > 0
-        return list(map(str, np.flatnonzero(present).tolist())), (present.cumsum() - 1)[column]
+    if column.dtype.kind in "iu" and column.dtype != np.uint64:
+        places = np.empty(len(column), np.intp)
+        if len(values := rank_codes(column.astype(np.int64), places)):
+            return list(map(str, values.tolist())), places
     if column.dtype.kind in "biuf":
         values, places = np.unique(column, return_inverse=True)
         return [_spelling(value) for value in values.tolist()], places

@@ -25,6 +25,10 @@ class _ConceptLearner(CategoryClassifier):
         rows = self._rows(X)
         return self.model_.vote(rows)
 
+    @property
+    def pos_label_(self) -> Any:
+        return None if self.model_.positive < 0 else self.classes_[self.model_.positive]
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class, tags.classifier_tags.poor_score = False, True
@@ -39,7 +43,6 @@ class _ConceptLearner(CategoryClassifier):
             positive = labels.index(self.pos_label) if self.pos_label in labels else None
         elif len(labels) == 1:  # a lone class is positive unless it reads as a no
             positive = None if default_event([*lesson.names.classes, ""], np.ones(1)) else 0
-        self.pos_label_ = None if positive is None else labels[positive]
         return replace(lesson, data=lesson.data._replace(positive=positive))
 
 

@@ -30,7 +30,7 @@ def bracketed(names: Names, values: np.ndarray) -> str:
 def rule(names: Names, hypothesis: np.ndarray, most: int = 12) -> str:
     if hypothesis[0] == EMPTY:
         return "no row"
-    demanded = np.flatnonzero(hypothesis != ANY)
+    demanded = np.flatnonzero(hypothesis != ANY).tolist()
     demands = [f"{names.columns[at]} is {level_name(names, at, hypothesis[at])}" for at in demanded]
     return f"rows where {listed(demands, most)}" if demands else "every row"
 

@@ -12,6 +12,7 @@ from pellucid.views.learners.hypotheses import level_name
 from pellucid.views.scene import Bar, Bars, Grid, Panel, Text
 from pellucid.views.wording import counted, listed, percent
 
+_NODES_AT_A_GLANCE = 16
 _MOST_NODES, _MOST_BARS, _MOST_TERMS, _MOST_RULES = 40, 25, 6, 200
 
 
@@ -96,16 +97,19 @@ def _gains(names: Names, step: Step) -> Iterator[Bars]:
 
 
 def _tree(names: Names, tree: Model, marked: tuple[int, ...], title: str) -> Tree:
-    """The top of the tree, and the way down to the marked nodes."""
+    """The top of the tree. If it is large and has marked nodes, just the way to the last and its branches."""
     total = len(tree.value)
-    shown = sorted({*range(min(total, _MOST_NODES)), *(tree.path(marked[-1]) if marked else ())})
+    shown = list(range(min(total, _MOST_NODES)))
+    if marked and total > _NODES_AT_A_GLANCE:
+        below = range(tree.first[marked[-1]], tree.first[marked[-1] + 1])
+        shown = [*tree.path(marked[-1]), *below[:_NODES_AT_A_GLANCE]]
     branches = []
     for node in shown:
         label, style, counts = "?", -1, tree.counts[node]
         if node < len(tree.column) and tree.column[node] == LEAF:
             label, style = _answer(names, tree, node), int(counts.argmax())
         elif node < len(tree.column):
-            cut = tree.first[node + 1] - 1 not in shown
+            cut = any(child not in shown for child in range(tree.first[node], tree.first[node + 1]))
             label = names.columns[tree.column[node]] + " …" * cut
         parent = shown.index(int(tree.parents(node))) if node else None
         detail = f"{_mix(names, counts)}; H {entropy(counts):.2f}"

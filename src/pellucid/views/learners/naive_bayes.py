@@ -114,10 +114,10 @@ def result(lesson: Lesson, model: Model) -> Iterator[Panel]:
 
 def explanation(lesson: Lesson, model: Model, row: str) -> Iterator[Panel]:
     classes, evidence = lesson.names.classes, model.explain(row)
-    best, rival = (*_largest(evidence.scores, 2).tolist(), None)[:2]
-    if best is None or rival is None:
+    if len(classes) == 1:
         yield Text((f"{classes[0]} is the only class.",))
         return
+    best, rival = _largest(evidence.scores, 2).tolist()
     pushes = evidence.log_likelihoods[:, best] - evidence.log_likelihoods[:, rival]
     order = _largest(abs(pushes), len(pushes))
     parts = [("(prior)", evidence.log_prior[best] - evidence.log_prior[rival])]
