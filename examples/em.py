@@ -40,6 +40,13 @@ for step in (replay[0], replay[1], replay[-1]):
     print(f"{step.number}. {step.sentence}\n   {step.formula}")
 mixture, kmeans = replay.estimator, pellucid.KMeans(k, n_init=10).fit(X)
 
+# A value that many rows repeat is a trap: the likelihood soars as a component shrinks onto it.
+for name, variance in zip(names, mixture.covariances_.diagonal(axis1=1, axis2=2).min(axis=0), strict=True):
+    if variance < 1e-4:
+        print(
+            f"\nA component has shrunk onto one value of {name}. Try reg_covar=0.1, or leave that column out."
+        )
+
 # Unlike k-means, EM says how sure it is.
 doubtful = int(mixture.predict_proba(X).max(axis=1).argmin())
 print(f"\n{mixture.explain(X[doubtful])[0]}\n")
