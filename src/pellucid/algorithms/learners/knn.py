@@ -1,7 +1,7 @@
 """k-nearest neighbours (Fix and Hodges, 1951): keep every row, and let the nearest vote."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import NamedTuple
@@ -59,10 +59,8 @@ class Model(NamedTuple):
     tree: Index
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        answers = np.empty((len(X), len(self.overall)))
-        for found in search(self.tree, X, self.k, self.to_nearest, self.radius):
-            answers[found.queries] = self._answers(found, found.starts[1:])
-        return answers
+        neighbours = search(self.tree, X, self.k, self.to_nearest, self.radius)
+        return self._answers(len(X), ((found, None) for found in neighbours))
 
     def explain(self, row: np.ndarray, without: int | None = None, first: int | None = None) -> Evidence:
         """A training row can be asked about `without` itself, and a vote stopped after the `first` few."""
@@ -74,7 +72,7 @@ class Model(NamedTuple):
         rows, squares, weights = found.rows[order], found.squares[order], np.empty(len(order))
         weigh(squares, self.weighted, weights)
         voters = Found(found.queries, np.array([0, len(rows)]), rows, squares)
-        prediction = self._answers(voters, voters.starts[1:])[0]
+        prediction = self._answers(1, [(voters, None)])[0]
         return Evidence(
             rows, np.sqrt(squares) * self.tree.unit, self.y[rows], weights / weights.sum(), prediction
         )
@@ -85,11 +83,11 @@ class Model(NamedTuple):
             own = found.queries
             others = found.rows != np.repeat(own, np.diff(found.starts))
             starts = np.append(0, np.cumsum(others))[found.starts]
-            voters = Found(found.queries, starts, found.rows[others], found.squares[others])
+            voters = Found(np.arange(len(own)), starts, found.rows[others], found.squares[others])
             ends = np.empty(len(own), int)
             for k in range(1, most + 1):
                 ends_at(k, self.to_nearest, starts, voters.squares, ends)
-                yield found.queries, k, self._answers(voters, ends)
+                yield found.queries, k, self._answers(len(own), [(voters, ends)])
 
     def check(self, columns: int) -> None:
         rows, numbers = len(self.X), (self.X, self.y, self.column_weights, self.overall)
@@ -109,13 +107,17 @@ class Model(NamedTuple):
             if held.dtype != built.dtype or not same:
                 raise ValueError("the search tree does not fit the training rows")
 
-    def _answers(self, found: Found, ends: np.ndarray) -> np.ndarray:
-        answers, totals = np.empty((len(ends), len(self.overall))), np.ones(len(ends))
+    def _answers(self, count: int, ballots: Iterable[tuple[Found, np.ndarray | None]]) -> np.ndarray:
+        """Each ballot is some queries' neighbours, and where their voters end if not all of them vote."""
+        answers, totals = np.empty((count, len(self.overall))), np.ones(count)
         if self.radius is not None:
             answers[:] = self.overall
-        rule = self.X, self.y, self.classes, self.weighted, self.to_nearest
-        vote(*rule, found.starts, ends, found.rows, found.squares, answers, totals)
-        return answers / totals[:, None]
+        rule, votes = (self.X, self.classes, self.weighted, self.to_nearest), np.zeros(len(self.overall))
+        for (places, starts, rows, squares), ends in ballots:
+            ends = starts[1:] if ends is None else ends
+            vote(*rule, starts, ends, rows, squares, self.y.take(rows), places, votes, answers, totals)
+        answers /= totals[:, None]
+        return answers
 
 
 class Step(NamedTuple):

@@ -18,27 +18,6 @@ def _weight(square: float, closest: float, weighted: bool) -> float:
     return 1 / math.sqrt(square) if closest > 0 else 1.0 * (square == 0)
 
 
-@inner
-def _nearest_tied(
-    X: np.ndarray, y: np.ndarray, rows: np.ndarray, squares: np.ndarray, votes: np.ndarray, most: float
-) -> int:
-    """The tied class with the nearest member. Between equally near rows the smaller values decide, so
-    that neither the order of rows nor the spelling of labels does."""
-    closest, best = math.inf, -1
-    for at in range(len(rows)):
-        if votes[int(y[rows[at]])] * TIED >= most:
-            closest = min(closest, squares[at])
-    for at in range(len(rows)):
-        row = rows[at]
-        if votes[int(y[row])] * TIED >= most and squares[at] <= closest * TIED:
-            column = 0
-            while best >= 0 and column < X.shape[1] and X[row, column] == X[best, column]:
-                column += 1
-            if best < 0 or (y[row] < y[best] if column == X.shape[1] else X[row, column] < X[best, column]):
-                best = row
-    return int(y[best])
-
-
 @kernel
 def weigh(squares: np.ndarray, weighted: bool, weights: np.ndarray) -> None:
     """One query's weights."""
@@ -52,7 +31,6 @@ def weigh(squares: np.ndarray, weighted: bool, weights: np.ndarray) -> None:
 @kernel
 def vote(
     X: np.ndarray,
-    y: np.ndarray,
     classes: int,
     weighted: bool,
     to_nearest: bool,
@@ -60,35 +38,48 @@ def vote(
     ends: np.ndarray,
     rows: np.ndarray,
     squares: np.ndarray,
+    outcomes: np.ndarray,
+    places: np.ndarray,
+    votes: np.ndarray,
     answers: np.ndarray,
     totals: np.ndarray,
 ) -> None:
-    """Each query's weighted votes or sum, and its total weight. One with no neighbours is left alone."""
-    for query in range(len(answers)):
+    """Each query's weighted votes or sum, and its total weight, at its place. One with no voter is skipped.
+
+    Between equally near members of tied classes the smaller values decide, so that neither the order of
+    rows nor the spelling of labels does.
+    """
+    for query in range(len(ends)):
         start, end = starts[query], ends[query]
         if start == end:
             continue
         closest, total, most, tied = math.inf, 0.0, 0.0, 0
         for at in range(start, end if weighted else start):
             closest = min(closest, squares[at])
-        for place in range(answers.shape[1]):
-            answers[query, place] = 0
         for at in range(start, end):
             weight = _weight(squares[at], closest, weighted)
             total += weight
-            if classes:
-                answers[query, int(y[rows[at]])] += weight
-            else:
-                answers[query, 0] += weight * y[rows[at]]
-        for place in range(classes):
-            most = max(most, answers[query, place])
-        for place in range(classes):
-            tied += answers[query, place] * TIED >= most
+            votes[int(outcomes[at]) if classes else 0] += weight if classes else weight * outcomes[at]
+        for label in range(classes):
+            most = max(most, votes[label])
+        for label in range(classes):
+            tied += votes[label] * TIED >= most
         if to_nearest and tied > 1:
-            winner = _nearest_tied(X, y, rows[start:end], squares[start:end], answers[query], most)
-            answers[query, winner] += NUDGE * total
+            closest, best = math.inf, -1
+            for at in range(start, end):
+                closest = min(closest, squares[at] if votes[int(outcomes[at])] * TIED >= most else math.inf)
+            for at in range(start, end):
+                if (votes[int(outcomes[at])] * TIED >= most) & (squares[at] <= closest * TIED):
+                    lead = 1.0 * (best < 0)
+                    for column in range(0 if lead else X.shape[1]):
+                        lead = lead or X[rows[best], column] - X[rows[at], column]
+                    if (lead or outcomes[best] - outcomes[at]) > 0:
+                        best = at
+            votes[int(outcomes[best])] += NUDGE * total
             total += NUDGE * total
-        totals[query] = total
+        totals[places[query]] = total
+        for label in range(len(votes)):
+            answers[places[query], label], votes[label] = votes[label], 0.0
 
 
 @kernel
