@@ -1,6 +1,5 @@
 """Users' values as the arrays that figures hold."""
 
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -77,31 +76,11 @@ def colour_number(color: str | int | None) -> int | None:
 
 
 def pixel_bytes(pixels: Any, limits: tuple[float, float] | None = None) -> np.ndarray:
-    if isinstance(pixels, str | PathLike):
-        return _photo(pixels)
-    values = np.asarray(pixels)
-    if (
-        values.dtype.kind not in "buif"
-        or not values.size
-        or values.ndim < 2
-        or values.shape[2:] not in ((), (3,), (4,))
-    ):
-        raise InputError(
-            f"An image is numbers shaped (height, width) or (height, width, 3 or 4), not {values.dtype} {values.shape}."
-        )
-    if values.dtype == np.uint8 and limits is None:
-        return values.copy()
-    known = values[np.isfinite(values)].astype(float)
-    low, high = (known.min(), known.max()) if known.size else (0, 0)
-    if limits is not None:
-        low, high = limits
-    elif values.ndim == 3 or low == high:
-        low, high = 0, (1 if values.dtype.kind in "fb" and high <= 1 else 255)
-    shares = np.nan_to_num((values.astype(float) - low) / (high - low or 1))
-    return np.rint(255 * shares.clip(0, 1)).astype(np.uint8)
-
-
-def _photo(path: str | PathLike[str]) -> np.ndarray:
     from pellucid.data.images import read_image
 
-    return read_image(path)
+    if np.ndim(pixels) == 2 and (limits is not None or np.asarray(pixels).dtype != np.uint8):
+        greys = numbers(pixels, "pixels", (2,))
+        known = greys[~np.isnan(greys)]
+        low, high = limits or ((known.min(), known.max()) if known.size else (0, 1))
+        pixels = np.nan_to_num((greys - low) / (high - low) if high != low else greys).clip(0, 1)
+    return read_image(pixels).pixels.copy()

@@ -28,7 +28,7 @@ class TablePrediction(Report):
     """A model's answers for a table. In a notebook it shows its report."""
 
     def __init__(self, result: Predictions, added: list[pl.DataFrame], inputs: list[str | None]) -> None:
-        self.result, self._added, self._inputs = result, added, inputs
+        self.result, self._added, self._other_sources = result, added, tuple(inputs)
 
     def to_dict(self) -> dict[str, Any]:
         """What `pellucid predict --json` prints."""
@@ -39,11 +39,6 @@ class TablePrediction(Report):
         if not self._added:
             raise InputError("The rows went to the file named by `rows`, and were not kept. Read that file.")
         return pl.concat(self._added)
-
-    def save(self, path: str | PathLike[str], row_data: bool = True) -> None:
-        """Write the report."""
-        check_outputs([fspath(path)], self._inputs)
-        super().save(path, row_data)
 
     def _scene(self, row_data: bool) -> Scene:
         return predictions_scene(self.result, row_data)

@@ -28,6 +28,7 @@ class Report(ABC):
     """A result that saves itself as a page or a picture, and shows itself in a notebook."""
 
     _source: str | None = None  # the file that was read, which no output may replace
+    _other_sources: tuple[str | None, ...] = ()
     _frame_height = 900
 
     @abstractmethod
@@ -49,7 +50,7 @@ class Report(ABC):
         name, ending = fspath(path), Path(path).suffix.lower()
         if ending in OTHER_PICTURE_ENDINGS:
             raise InputError(f"Cannot write {name}. End the name in .html, {', '.join(PICTURE_ENDINGS)}.")
-        check_outputs([name], [self._source])
+        check_outputs([name], [self._source, *self._other_sources])
         if ending in PICTURE_ENDINGS:
             from pellucid.render.still import render_still
 

@@ -29,7 +29,7 @@ from pellucid.views.scene import Lines, Scatter
 LEFT, BOTTOM, TOP, RIGHT = 64, 40, 14, 14
 BAND = 72  # the height of a strip of colours
 MOST_VECTOR_DOTS = 20_000  # more are stored as pixels, or an SVG or PDF would be too slow to open
-RADII = {"own": 3.4, "centre": 8.0, "star": 8.0, "ring": 7.5}
+RADII = {"centre": 8.5, "star": 9.0, "ring": 9.5}
 
 
 def plot_block(panel: Plot, width: float, height: float) -> Block:
@@ -63,10 +63,12 @@ def lines_block(panel: Lines, width: float, height: float) -> Block:
 
 
 def scatter_block(panel: Scatter, width: float, height: float) -> Block:
-    size: np.ndarray | float = float(np.clip((800 / max(len(panel.styles), 1)) ** 0.25, 0.3, 1))
+    size: np.ndarray | float = 0.85
     if panel.counts is not None and len(panel.counts) and panel.y.domain:
         widest = min(22, 0.42 * (height - 70) / panel.y.domain[1])
-        size = np.maximum(2, widest * np.sqrt(panel.counts / panel.counts.max())) / RADII["own"]
+        size = np.maximum(2, widest * np.sqrt(panel.counts / panel.counts.max())) / _radius(
+            "own", len(panel.counts)
+        )
 
     def draw(axes: Axes) -> None:
         _dots(axes, Dots(*panel.points, panel.styles, size=size, opacity=0.8), 2)
@@ -148,6 +150,10 @@ def _stroke(axes: Axes, mark: Stroke, order: int) -> None:
     axes.plot(mark.x, mark.y, color=colour, linewidth=2 * mark.width, linestyle=dashes, zorder=order)
 
 
+def _radius(shape: str, count: int) -> float:
+    return RADII.get(shape) or float(np.clip(11 / count**0.2, 1.4, 5))
+
+
 def _dots(axes: Axes, mark: Dots, order: int) -> None:
     points = np.column_stack([mark.x, mark.y]).astype(float)
     if not len(points):
@@ -159,7 +165,7 @@ def _dots(axes: Axes, mark: Dots, order: int) -> None:
     outline = {"star": STAR, "ring": DISC}.get(mark.shape)
     dots = PathCollection(
         [outline] if outline else [symbol_of(style) for style in styles.astype(int).tolist()],
-        sizes=(RADII[mark.shape] * size) ** 2,
+        sizes=(_radius(mark.shape, len(points)) * size) ** 2,
         offsets=points,
         offset_transform=axes.transData,
         transform=IdentityTransform(),

@@ -9,7 +9,6 @@ GREY = "#98a1ae"
 HUES = (
     "#1a76bc", "#dd6410", "#009e73", "#c9679f", "#d9a400", "#46aee6", "#5b3fa8", "#8a5a2b", "#8a9a1b", "#a11d4b",
 )  # fmt: skip
-RAMP = ("#e6c229", "#6cc05f", "#1f9e89", "#2f6c8e", "#433a83", "#3b0a4f")
 
 
 def _spun(points: list[complex], times: int, start: float = 0) -> Path:

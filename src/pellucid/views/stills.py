@@ -94,7 +94,11 @@ def _maps(panel: Explorer, points: Points) -> tuple[Panel, ...]:
         (str(group.id), f"{group.size:,}", group.rule, group.outcome, "; ".join(group.cautions))
         for group in map(groups.__getitem__, shown)
     )
-    return coloured, grouped, Grid(("Subgroup", "Rows", "Rule", "Outcome", ""), rows)
+    return (
+        coloured,
+        grouped,
+        Grid(("Subgroup", "Rows", "Rule", f"{panel.groups.measure} (95% interval)", ""), rows),
+    )
 
 
 def _outcome_styles(field: Field) -> tuple[np.ndarray, tuple[tuple[str, int], ...]]:
