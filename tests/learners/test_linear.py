@@ -84,6 +84,11 @@ def test_each_step_is_the_best_fit_on_the_terms_so_far():
         assert_allclose([*step.weights[: count + 1], step.loss], [*twin.params, twin.ssr / 30])
 
 
+def test_powers_beyond_floating_point_are_refused():
+    with pytest.raises(InputError, match="lower degree"):
+        LinearRegression(degree=3).fit([[1e200], [2e200], [4e200]], [1, 2, 4])
+
+
 def test_a_diverging_descent_is_refused():
     with pytest.raises(InputError, match="learning_rate"):
         LinearRegression(solver="gd", learning_rate=5).fit([[0], [1], [2]], [1, 2, 4])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
 from pellucid.algorithms.learners.regression import Inference, independent, judge, triangle
@@ -131,14 +132,19 @@ class Model(NamedTuple):
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
     assert data.y is not None
     terms, rows = _terms(data.X, settings), len(data.X)
-    table = np.column_stack([terms.of(data.X), data.y])
+    table = np.empty((rows, len(terms.columns) + 1), order="F")
+    for block in blocks(rows, 1024):  # a block changes its layout within the cache
+        table[block, :-1] = terms.of(data.X[block])
+    table[:, -1] = data.y
     means = np.zeros(table.shape[1])
     if settings.fit_intercept:
         means = np.ones(rows) @ table / rows
         means = np.where(_constant(table), table[0], means)
         table -= means
     reduced = triangle(table)
-    kept, directions = independent(reduced[:, :-1], abs(means[:-1]) * np.sqrt(rows))
+    kept, directions = independent(
+        reduced[:, :-1], abs(means[:-1]) * np.sqrt(rows), rows - settings.fit_intercept
+    )
     parts = directions @ reduced
     inverse = np.linalg.inv(np.triu(parts[:, kept]))
     problem = Problem(terms, *map(frozen, (means, reduced, kept, parts, inverse)))
@@ -198,12 +204,19 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
         weights = path[-1]
     if 0 < len(kept) < len(weights):
         # Many weights fit equally well; take the smallest, as scikit-learn does.
-        redundant = np.setdiff1d(np.arange(len(weights)), kept)
+        redundant = np.delete(np.arange(len(weights)), kept)
         recipes = inverse @ parts[:, redundant]
-        left, sizes, right = np.linalg.svd(recipes, full_matrices=False)
-        weights[redundant] = (weights[kept] @ left * sizes / (1 + sizes**2)) @ right
+        weights[redundant] = _taken_over(weights[kept], recipes)
         weights[kept] -= recipes @ weights[redundant]
         yield step("share")
+
+
+def _taken_over(weights: np.ndarray, recipes: np.ndarray) -> np.ndarray:
+    """The redundant terms' weights w that minimise |w|² + |weights - recipes @ w|²."""
+    if len(recipes) < recipes.shape[1] and abs(recipes).max() < 1e3:  # quicker, but squares the condition
+        return np.linalg.solve(np.eye(len(recipes)) + recipes @ recipes.T, weights) @ recipes
+    left, sizes, right = np.linalg.svd(recipes, full_matrices=False)
+    return (weights @ left * sizes / (1 + sizes**2)) @ right
 
 
 def _constant(table: np.ndarray) -> np.ndarray:
@@ -219,6 +232,10 @@ def _terms(X: np.ndarray, settings: Settings) -> Terms:
     if settings.degree > 1:
         low, high = X.min(axis=0), X.max(axis=0)
         curved = ((low < X) & (high > X)).any(axis=0)  # powers of a two-valued column add nothing
+        if (abs(np.log10(np.maximum(high, -low)[curved])) * settings.degree > 140).any():
+            raise InputError(
+                "Some powers are too large or small to hold. Rescale the columns, or lower degree."
+            )
         counts[curved] = settings.degree
         centres[curved] = (low + high)[curved] / 2 * settings.fit_intercept
         scales[curved] = 2 ** np.round(np.log2(np.maximum(high - centres, centres - low)[curved]))

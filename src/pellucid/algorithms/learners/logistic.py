@@ -99,7 +99,7 @@ class Objective:
         self.used = np.arange(1 - self.free, 1 + X.shape[1])
         if not settings.strength:
             removed = np.append([0] * self.free, abs(self.centres)) * np.sqrt(len(X))
-            kept = independent(triangle(self.design), removed).kept
+            kept = independent(triangle(self.design), removed, len(X)).kept
             if len(kept) < len(self.used):
                 self.design, self.used = self.design[:, kept], self.used[kept]
         self.ridge = settings.strength * (self.used > 0)

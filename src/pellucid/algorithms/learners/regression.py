@@ -47,15 +47,18 @@ def triangle(table: np.ndarray) -> np.ndarray:
     return table
 
 
-def independent(terms: np.ndarray, removed: np.ndarray) -> Basis:
-    """Gram-Schmidt. `removed` is the length that centring took from each term: its rounding remains."""
+def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
+    """Gram-Schmidt, keeping at `most` so many terms.
+
+    `removed` is the length that centring took from each term, whose rounding remains.
+    """
     noise = 1e-11 * np.linalg.norm(terms, axis=0) + 1e-14 * removed
     require_finite(noise)
     count = terms.shape[1]
-    if len(terms) >= count and (abs(terms.diagonal()) > noise).all() and not np.tril(terms, -1).any():
+    if most >= count and (abs(terms.diagonal()) > noise).all() and not np.tril(terms, -1).any():
         return Basis(np.arange(count), np.eye(count, len(terms)))
     kept: list[int] = []
-    directions = np.zeros((min(terms.shape), len(terms)))
+    directions = np.zeros((min(most + 1, count), len(terms)))
     for place, term in enumerate(terms.T):
         earlier = directions[: len(kept)]
         for _ in range(2):  # the second pass removes the first one's rounding
@@ -63,7 +66,7 @@ def independent(terms: np.ndarray, removed: np.ndarray) -> Basis:
         if (length := np.sqrt(term @ term)) > noise[place]:
             directions[len(kept)] = term / length
             kept.append(place)
-            if len(kept) == len(directions):
+            if len(kept) >= most:
                 break
     return Basis(np.array(kept, np.int64), directions[: len(kept)])
 

@@ -9,10 +9,11 @@ from sklearn.exceptions import ConvergenceWarning
 from pellucid.algorithms.learners.logistic import scores_of
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.api.learners.base import LearnerClassifier
+from pellucid.api.learners.quick_checks import QuickChecks
 from pellucid.views.learners.logistic import CAUTIONS
 
 
-class LogisticRegression(LearnerClassifier):
+class LogisticRegression(QuickChecks, LearnerClassifier):
     """Minimises the summed log loss plus Σ coef² / 2C. `C=inf` or `penalty=None` removes the penalty.
 
     `estimates_`, `standard_errors_` and `p_values_` have a row for each later class against the first, and

@@ -67,7 +67,7 @@ def contribution_bars(names: Sequence[str], parts: np.ndarray, title: str, capti
     if len(order) > MOST_BARS:
         named.append((f"{len(order) - MOST_BARS:,} others", parts[order[MOST_BARS:]].sum()))
     bars = tuple(Bar(name, float(abs(part)), signed(part), int(part < 0)) for name, part in named)
-    return Bars(bars, title=title, caption=caption)
+    return Bars(bars, title=title, caption=caption, width="half")
 
 
 def probability_bars(classes: Sequence[str], chances: np.ndarray) -> Bars:

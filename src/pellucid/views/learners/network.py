@@ -60,8 +60,8 @@ def explanation(lesson: Lesson, model: Model, row: np.ndarray) -> Iterator[Panel
     place = int(evidence.sums.argmax())
     parts, total, name = evidence.contributions[:, place], evidence.sums[place], _outputs(lesson)[place]
     answer = short(total) if design.output == "identity" else f"{design.output}({short(total)})"
-    if design.classes > 2 and design.output == "logistic":
-        answer += " / Σ outputs"
+    if design.classes > 2:
+        answer = answer.replace("softmax", "exp") + " / the same summed over all outputs"
     outcome = short(evidence.prediction[1 if design.classes == 2 else place])
     yield Text((
         f"Output bias + inputs = {short(evidence.biases[place])} {signed(parts.sum())} = {short(total)}.",
