@@ -24,6 +24,7 @@ from pellucid.views.learners.plane import span
 from pellucid.views.regions import regions_plot
 from pellucid.views.scene import Panel, Scene
 
+PICTURED_CELLS = 2000
 SCALERS = StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler  # these keep a tile a rectangle
 
 
@@ -63,6 +64,16 @@ class DecisionRegions(Figure):
             raise InputError(f"Cannot write the grid to {fspath(path)}. End the name in .png.")
         check_outputs([fspath(path)], [])
         write_atomically(fspath(path), region_png(self.grid, len(self.classes)))
+
+    def _pictured(self, row_data: bool) -> Scene:
+        """A chart has far fewer pixels than the finest grids, which would take gigabytes to draw."""
+        lines, columns = (
+            np.linspace(0, side - 1, min(side, PICTURED_CELLS)).round().astype(int)
+            for side in self.grid.shape
+        )
+        coarse = copy(self)
+        coarse._regions = self._regions._replace(places=self.grid[np.ix_(lines, columns)])
+        return coarse._scene(row_data)
 
     def _scene(self, row_data: bool) -> Scene:
         shown = self if row_data else self.without_samples()

@@ -24,7 +24,7 @@ def k_panels(curve: KCurve, classes: bool, test_score: float | None, test_rows: 
         (
             Stroke(curve.ks * 1.0, curve.scores),
             Dots(curve.ks * 1.0, curve.scores, size=0.6),
-            Dots(np.array([float(curve.best)]), np.array([score]), 1, "star", labels=(f"k = {curve.best}",)),
+            Dots(np.array([float(curve.best)]), np.array([score]), 1, "star"),
         ),
         title=f"{measure} for every k",
         caption="Each training row is predicted from the others. The best of many scores is a little flattering.",

@@ -43,7 +43,7 @@ def search(
             visits = cells.argsort(kind="stable")
             queries, places = queries.take(visits, axis=0), visits + block.start
         floors = _floors(index, queries) if len(index.coarse) else _NO_FLOORS
-        done, room = 0, rows + min(len(queries) * (2 * k or rows), 1 << 16)
+        done, room = 0, rows + min(len(queries) * (2 * k or rows), 1 << 15)
         while done < len(queries):
             starts, found, squares = (
                 np.zeros(len(queries) - done + 1, int),

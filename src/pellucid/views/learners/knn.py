@@ -23,7 +23,11 @@ def frames(run: Run) -> Iterator[Frame]:
             yield Frame(_rule(run.model), _distance(run.lesson, run.model), (chart.plot(),))
             continue
         done = step.stage == step.stages
-        panels = chart.neighbours(step.query, evidence, done), _votes(run.lesson, evidence, done)
+        plot, whole = (
+            chart.neighbours(step.query, evidence, done),
+            run.model.explain(step.query, step.left_out),
+        )
+        panels = plot, *chart.close_up(plot, step.query, whole), _votes(run.lesson, evidence, done)
         yield Frame(_sentence(run.lesson, step, evidence), _formula(run.lesson, run.model, evidence), panels)
 
 
@@ -46,8 +50,10 @@ def result(lesson: Lesson, model: Model) -> tuple[Panel, ...]:
 def explanation(lesson: Lesson, model: Model, row: np.ndarray) -> tuple[Panel, ...]:
     evidence = model.explain(row)
     said = Text((f"For this row, {_verdict(lesson, model, evidence)}.", _formula(lesson, model, evidence)))
+    chart = _Chart(lesson, model)
+    plot = chart.neighbours(row, evidence)
     if not len(evidence.rows):
-        return said, _Chart(lesson, model).neighbours(row, evidence)
+        return said, plot
     listed = tuple(
         (_row(lesson, place), f"{distance:.4g}", _outcome(lesson, outcome), f"{weight:.1%}")
         for place, distance, outcome, weight in zip(
@@ -61,7 +67,7 @@ def explanation(lesson: Lesson, model: Model, row: np.ndarray) -> tuple[Panel, .
         title="Neighbours",
         caption=f"The nearest {len(listed)} of {len(evidence.rows):,}." * (len(listed) < len(evidence.rows)),
     )
-    return said, _Chart(lesson, model).neighbours(row, evidence), _votes(lesson, evidence), table
+    return said, plot, *chart.close_up(plot, row, evidence), _votes(lesson, evidence), table
 
 
 def figures(lesson: Lesson, model: Model) -> dict[str, Any]:
@@ -113,6 +119,23 @@ class _Chart:
             equal=self.true_to_scale,
         )
         return replace(plot, x=_holding(plot.x, np.append(x, at_x)), y=_holding(plot.y, np.append(y, at_y)))
+
+    def close_up(self, plot: Plot, query: np.ndarray, evidence: Evidence) -> tuple[Plot, ...]:
+        """Among many rows the star would cover its neighbours."""
+        if self.one_column or not len(evidence.rows):
+            return ()
+        centre, (across, up) = self.plane.project(query), np.ptp(self.plane.spans, axis=1)
+        offsets = self.plane.project(self.model.X[evidence.rows]) - centre
+        sides = np.array([across, up]) if not plot.equal else np.full(2, max(across, up))
+        share = 1.3 * np.linalg.norm(offsets / sides, axis=1).max()
+        if not 0 < share < 0.25:
+            return ()
+        # A player shares the axes of plots with the same labels, so each query's labels are its own.
+        x, y = (
+            Axis(f"{axis.label}, near {at:.4g}", (float(at - share * side), float(at + share * side)))
+            for axis, at, side in zip((plot.x, plot.y), centre, sides, strict=True)
+        )
+        return (replace(plot, x=x, y=y, title="Close up", caption=""),)
 
     def _reach(self, query: np.ndarray, evidence: Evidence) -> tuple[Stroke, ...]:
         """The edge of the neighbourhood, where the picture can show it truly."""
@@ -166,7 +189,7 @@ def _shares(lesson: Lesson, evidence: Evidence) -> np.ndarray:
 
 
 def _verdict(lesson: Lesson, model: Model, evidence: Evidence) -> str:
-    count, winner = len(evidence.rows), evidence.prediction.argmax()
+    count, winner = len(evidence.rows), int(evidence.prediction.argmax())
     answer = _outcome(lesson, winner if model.classes else evidence.prediction[0])
     if not count:
         overall = "commonest class" if model.classes else "mean"
