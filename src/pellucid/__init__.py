@@ -75,8 +75,8 @@ __all__.extend(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plot":
-        return import_module("pellucid.plot")
+    if name in ("evaluation", "plot", "preparation"):
+        return import_module(f"pellucid.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'pellucid' has no attribute {name!r}")
     return getattr(import_module(f"pellucid.api.{_HOMES[name]}"), name)

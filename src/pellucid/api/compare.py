@@ -70,7 +70,9 @@ def compare(
             raise InputError("Clusters are compared with classes, not with a number. Leave out --task.")
         question = Question(target, (), names(ignore), names(positive), group, task)
         starts = ClusterOptions.starts if starts is None else starts
-        chosen = ClusterOptions(k, scale or ClusterOptions.scale, starts, tuple(start_rows), names(draw), seed)
+        chosen = ClusterOptions(
+            k, scale or ClusterOptions.scale, starts, tuple(start_rows), names(draw), seed
+        )
         result = compare_clusters(read, question, chosen, progress)
     else:
         _refuse("needs --clusters", k=k, scale=scale, starts=starts, draw=draw, start_rows=tuple(start_rows))

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from pellucid.data.generated import noisy_sine
 from pellucid.data.options import DEFAULTS, ReadOptions
 from pellucid.data.table import Table
 from pellucid.data.typer import type_cells
@@ -142,8 +143,8 @@ def _moons() -> pl.DataFrame:
 
 
 def _sine() -> pl.DataFrame:
-    x = np.linspace(0, 2 * np.pi, 100)
-    return pl.DataFrame({"x": x, "y": np.sin(x) + 0.3 * np.random.RandomState(0).randn(100)})
+    X, y = noisy_sine()
+    return pl.DataFrame({"x": X[:, 0], "y": y})
 
 
 def _planted() -> pl.DataFrame:

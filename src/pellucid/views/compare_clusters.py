@@ -89,7 +89,15 @@ def clusters_scene(result: ClusterComparison, on_page: bool) -> Scene:
     if reference:
         names = tuple(map(str, range(result.k)))
         panels += [
-            Matrix(reference.name, "Cluster", reference.classes, names, x["counts"], title=own.title, width="half")
+            Matrix(
+                reference.name,
+                "Cluster",
+                reference.classes,
+                names,
+                x["counts"],
+                title=own.title,
+                width="half",
+            )
             for own, x in zip(pair, found, strict=True)
         ]
     if result.search:
@@ -119,7 +127,9 @@ def _side_by_side(result: ClusterComparison) -> list[Plot]:
     plots = [plot("True classes", model, ((name, i) for i, name in enumerate(classes)))] if classes else []
     for clustering in result.clusterings:
         # Each cluster takes the colour of the group that it best matches, so that the pictures compare.
-        counts = crossed(clustering.labels[model >= 0], model[model >= 0], result.k, max(result.k, len(classes)))
+        counts = crossed(
+            clustering.labels[model >= 0], model[model >= 0], result.k, max(result.k, len(classes))
+        )
         styles = linear_sum_assignment(counts, maximize=True)[1]
         legend = ((f"Cluster {i}", int(style)) for i, style in enumerate(styles))
         plots.append(plot(clustering.title, styles[clustering.labels], legend))

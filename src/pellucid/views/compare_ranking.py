@@ -40,14 +40,17 @@ def ranking_dict(ranking: Ranking) -> dict[str, Any]:
             "score": {"metric": x.score.metric, **x.score.estimate._asdict(), "chance": x.score.chance},
             "train_error": x.train_error,
             "test_error": error_of(x.marks, outcome),
-            "test": x.marks.figures(outcome) | ({"auc": 0.5} if x.name == GUESSING and x.score.metric == "auc" else {}),
+            "test": x.marks.figures(outcome)
+            | ({"auc": 0.5} if x.name == GUESSING and x.score.metric == "auc" else {}),
             "folds": fold_figures(x.tests, outcome),
             "fit_seconds": x.fit_seconds,
             "predict_seconds": x.predict_seconds,
         }
         for x in ranking.standings
     ]
-    at_random = {"expected": 1 / len(outcome.classes), "measured": ranking.at_random} if outcome.classes else None
+    at_random = (
+        {"expected": 1 / len(outcome.classes), "measured": ranking.at_random} if outcome.classes else None
+    )
     return {
         "task": "classification" if outcome.classes else "regression",
         "target": outcome.name,
@@ -90,7 +93,9 @@ def ranking_scene(ranking: Ranking, on_page: bool) -> Scene:
             f"Drawing one of {len(outcome.classes)} classes at random should be right "
             f"{1 / len(outcome.classes):.1%} of the time, and was right {ranking.at_random:.1%} of the time."
         )
-    notes.append("No setting was tuned. The winner was chosen on these folds, so its score is a little flattering.")
+    notes.append(
+        "No setting was tuned. The winner was chosen on these folds, so its score is a little flattering."
+    )
     sections.append(Section("Notes", (Text(tuple(notes), "list"),)))
     event = "" if outcome.positive is None else f" = {outcome.classes[outcome.positive]}"
     subtitle = f"{outcome.name}{event}, {counted(len(ranking.problem.rows), 'row')}, {ranking.folds} folds"

@@ -47,7 +47,7 @@ def score_panels(learned: Learned) -> tuple[Panel, ...]:
         panels.append(
             Text((scores, f"Mean {mean}, standard deviation {sd}, variance {variance}."), title=title)
         )
-    return (*panels, *(_by_class(judged, outcome) if outcome.classes else ()))
+    return (*panels, *(by_class_panels(judged, outcome) if outcome.classes else ()))
 
 
 def prediction_panels(learned: Learned, most: int) -> tuple[Panel, ...]:
@@ -81,7 +81,7 @@ def _listing(learned: Learned, title: str, places: np.ndarray, most: int) -> Gri
     )
 
 
-def _by_class(figures: dict[str, Any], outcome: Outcome) -> tuple[Panel, ...]:
+def by_class_panels(figures: dict[str, Any], outcome: Outcome) -> tuple[Panel, ...]:
     rows = tuple(
         (name, *("–" if share is None else f"{share:.1%}" for share in shares.values()), f"{sum(counts):,}")
         for (name, shares), counts in zip(figures["by_class"].items(), figures["confusion"], strict=True)

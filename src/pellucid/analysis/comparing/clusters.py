@@ -108,7 +108,9 @@ def compare_clusters(
         most = min(MOST_CLUSTERS_TRIED, len(np.unique(data.X, axis=0)))
         search = {k: silhouette(by_kmeans(k).labels(X)) for k in range(2, most + 1)}
         if not (ranked := {k: value for k, value in search.items() if value is not None}):
-            raise InputError(f"{table.name} has too few different rows to choose a number of clusters. Give -k.")
+            raise InputError(
+                f"{table.name} has too few different rows to choose a number of clusters. Give -k."
+            )
         k = max(ranked, key=ranked.__getitem__)
         notes.append(f"Of 2 to {most} clusters, {k} gave k-means its best silhouette; -k chooses another.")
     hard = by_kmeans(k)
@@ -130,7 +132,11 @@ def _prepared(problem: Problem, options: ClusterOptions) -> tuple[np.ndarray, li
     notes = [*problem.table.notes, *problem.notes, *(f"Left out {x}: {why}." for why, x in left_out.items())]
     notes.append(
         f"Both saw the same columns, numbers {SCALES[options.scale] or 'unscaled'} and any gaps filled. "
-        + (f"Each kept the best of {starts} starts by its own objective." if starts > 1 else "Each had one start.")
+        + (
+            f"Each kept the best of {starts} starts by its own objective."
+            if starts > 1
+            else "Each had one start."
+        )
     )
     if X.shape[1] > MOST_COLUMNS:
         from sklearn.decomposition import PCA
@@ -161,7 +167,9 @@ def _by_em(data: Data, k: int, centres: Any, options: ClusterOptions, notes: lis
     return model
 
 
-def _plane(problem: Problem, shown: tuple[str, ...], labels: np.ndarray) -> tuple[tuple[str, str], np.ndarray]:
+def _plane(
+    problem: Problem, shown: tuple[str, ...], labels: np.ndarray
+) -> tuple[tuple[str, str], np.ndarray]:
     """The columns asked for, or else the two many-valued ones along which the groups lie furthest apart."""
     preparation = Preparation.fit(problem, problem.rows, LEARNERS["kmeans"], Recipe("none", shown=shown))
     X, names = preparation.inputs(problem.values), preparation.names

@@ -104,7 +104,9 @@ def _unsuited(learner: Learner, whole: Problem, own: Problem | None) -> str:
     wanted = {"number"} if not classes else {"classes", "two classes"} if classes == 2 else {"classes"}
     if wanted.isdisjoint(learner.gives):
         gives = "a number" if learner.gives == ("number",) else learner.gives[0]
-        return f"It predicts {gives}, and the target {f'has {classes} classes' if classes else 'is a number'}."
+        return (
+            f"It predicts {gives}, and the target {f'has {classes} classes' if classes else 'is a number'}."
+        )
     if own is None:
         return f"It needs {'a column of text' if learner.takes == 'text' else 'columns of numbers or categories'}."
     kinds = [feature.kind for feature in own.schema.features]

@@ -57,7 +57,7 @@ def set_field(table: Table, target: str, options: MapOptions) -> Field:
     if text and text.schema.features[0].name in study.telltales:
         text = None
     if text:
-        units = join_units(units, _repeated(text.values))
+        units = join_units(_repeated(text.values), units)
     rows = np.flatnonzero(~np.isnan(study.outcome.values))
     warnings = tuple(
         f"{name} is left out: {study.reasons[name]}. If it was known before the outcome, --keep restores it."

@@ -119,7 +119,9 @@ def _warm_up(entrant: Entrant, fold: Fold) -> None:
         return
 
 
-def _run(entrant: Entrant, problem: Problem, outcome: Outcome, fold: Fold) -> tuple[Marks, float, float, float]:
+def _run(
+    entrant: Entrant, problem: Problem, outcome: Outcome, fold: Fold
+) -> tuple[Marks, float, float, float]:
     started = time.process_time()
     teachable = np.ptp(outcome.values[fold.train]) > 0
     predict = entrant.fit(fold.train) if teachable else fit_guess(problem, fold.train)

@@ -1,0 +1,1 @@
+"""Judging any estimator that follows scikit-learn. `pellucid.evaluation` gathers the names."""

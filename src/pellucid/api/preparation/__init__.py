@@ -1,0 +1,1 @@
+"""Cleaning, encoding and scaling, shown. `pellucid.preparation` gathers the names."""
