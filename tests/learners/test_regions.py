@@ -126,3 +126,4 @@ def test_a_pipeline_is_scaled_on_the_training_rows():
     assert (choice.estimator[0].n_samples_seen_, choice.test_rows) == (112, 38)
     assert "Best k" in str(choice)
     assert choose_k(X[:, 1:], X[:, 0]).to_dict()["metric"] == "rmse"
+    assert choose_k(X[:, 1:], (10 * X[:, 0]).round()).metric == "rmse"

@@ -8,7 +8,6 @@ from sklearn.base import clone, is_classifier
 from sklearn.metrics import accuracy_score, root_mean_squared_error
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
-from sklearn.utils.multiclass import type_of_target
 
 from pellucid.analysis.learning.choosing_k import KCurve, k_curve
 from pellucid.api.figure import Figure
@@ -55,7 +54,7 @@ def choose_k(
     [1.0, 1.0, 1.0, 1.0, 0.0]
     """
     if estimator is None:
-        estimator = KNeighborsRegressor() if type_of_target(y) == "continuous" else KNeighborsClassifier()
+        estimator = KNeighborsRegressor() if _is_number(y) else KNeighborsClassifier()
     estimator = clone(estimator)
     knn = estimator[-1] if isinstance(estimator, Pipeline) else estimator
     if not isinstance(knn, KNeighborsClassifier | KNeighborsRegressor) or knn.radius is not None:
@@ -74,6 +73,14 @@ def choose_k(
         return KChoice(curve, estimator, None, 0)
     measure = accuracy_score if is_classifier(knn) else root_mean_squared_error
     return KChoice(curve, estimator, float(measure(truth, estimator.predict(new))), len(truth))
+
+
+def _is_number(y: Any) -> bool:
+    """Whole numbers are classes, unless there are many and few rows share each."""
+    values = np.asarray(y)
+    if values.dtype.kind not in "fiu":
+        return False
+    return bool((values % 1).any()) or len(np.unique(values)) > max(20, len(values) / 10)
 
 
 def _split(X: Any, y: Any, test: Any, classes: bool, seed: int) -> Any:

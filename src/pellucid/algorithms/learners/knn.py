@@ -104,7 +104,7 @@ class Model(NamedTuple):
             # Another processor may round a sum differently; such arrays only steer the search.
             rounded = held.shape == built.shape and built.dtype.kind == "f"
             same = np.allclose(held, built, 1e-6, 1e-12) if rounded else np.array_equal(held, built)
-            if held.dtype != built.dtype or not same:
+            if held.dtype != built.dtype or not held.flags.c_contiguous or not same:
                 raise ValueError("the search tree does not fit the training rows")
 
     def _answers(self, count: int, ballots: Iterable[tuple[Found, np.ndarray | None]]) -> np.ndarray:
