@@ -93,7 +93,9 @@ def test_a_player_prints_as_a_table_of_steps(open_report):
 def test_regions_lie_the_right_way_up_unsmoothed_and_compactly(open_report, cells):
     styles = np.zeros((cells, cells), np.int8)
     styles[cells // 2 :], styles[: cells // 2, cells // 2 :] = 1, 2
-    figure = Panels(plot_of(Dots(np.array([2.0]), np.array([8.0]), 2), Regions(styles, (0, 10), (0, 10))))
+    figure = Panels(
+        plot_of(Dots(np.array([2.0, 8.0]), np.array([8.0, 8.0]), 2), Regions(styles, (0, 10), (0, 10)))
+    )
     assert len(figure.to_html()) < len(Panels().to_html()) + 200_000
     page = open_report(figure)
     assert [pixel(page, *at)[0] for at in [(0.49, 0.48), (0.49, 0.52), (0.51, 0.48)]] == [BLUE, ORANGE, GREEN]

@@ -29,7 +29,7 @@ MOST_BRANCHES = 200
 def scene_text(scene: Scene) -> str:
     text = io.StringIO()
     print_scene(scene, text)
-    return text.getvalue().rstrip()
+    return "\n".join(line.rstrip() for line in text.getvalue().rstrip().splitlines())
 
 
 def print_scene(scene: Scene, file: IO[str] | None = None) -> None:

@@ -9,6 +9,16 @@ const signColour = (value) => cssColour(value < 0 ? 1 : 0);
 const signed = (value, digits) => number(value, digits).replace("-", "−");
 const strength = (value, largest) => Math.min(Math.abs(value) / largest, 1) || 0;
 
+/** A number short enough to fit inside a unit. */
+function brief(value) {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return "";
+  if (size === 0) return "0";
+  if (size < 0.001 || size >= 1e4) return value.toExponential(0);
+  if (size < 0.1) return value.toFixed(3).replace("0.", ".");
+  return size < 10 ? value.toFixed(2) : number(value);
+}
+
 export function network({ title, values, links, inputs, outputs }) {
   const shown = values.map((layer) => Math.min(layer.length, MOST_UNITS));
   const last = values.length - 1;
@@ -56,19 +66,13 @@ export function network({ title, values, links, inputs, outputs }) {
     const value = values[layer][place];
     const share = strength(value, Math.max(1, max(values[layer], Math.abs)));
     const side = layer === 0 ? -1 : 1;
-    const brief =
-      Math.abs(value) < 10
-        ? value.toFixed(2)
-        : Math.abs(value) < 1e4
-          ? number(value)
-          : value.toExponential(0);
     return svg(
       "g",
       { class: "unit", transform: `translate(${at(layer, place)})` },
       svg("title", `${unitName(layer, place)}: ${signed(value, 4)}`),
       svg("circle", { r: RADIUS }),
       svg("circle", { r: RADIUS, style: `fill:${signColour(value)};fill-opacity:${0.5 * share}` }),
-      svg("text", { y: 4, class: "amount" }, Number.isFinite(value) ? brief.replace("-", "−") : ""),
+      svg("text", { y: 4, class: "amount" }, brief(value).replace("-", "−")),
       (layer === 0 || layer === last) &&
         svg(
           "text",

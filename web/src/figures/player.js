@@ -95,6 +95,11 @@ export function player({ frames, labels }, context) {
     action();
   }
 
+  // On a page of its own, the arrows work before anything has been clicked.
+  const unclaimed = ({ target, key }) =>
+    target === document.body && key.startsWith("Arrow") && document.querySelector(".player") === element;
+  addEventListener("keydown", (event) => unclaimed(event) && onkeydown(event), { signal: context.signal });
+
   const transport = h("div.transport", play, h("div.segments", buttons), scrubber, counter, speed);
   const attributes = {
     tabindex: 0,

@@ -26,6 +26,12 @@ export function spanOf(plots, axis) {
   return [low - spare, high + spare];
 }
 
+/** Whether the axis counts something, such as steps, so that ticks between whole numbers would mean nothing. */
+export function isWhole(plots, axis) {
+  const arrays = [...new Set(plots.flatMap((plot) => plot.marks.map((mark) => mark[axis])))];
+  return arrays.length > 0 && arrays.every((values) => values.every(Number.isInteger));
+}
+
 export function cameraFor([[left, right], [bottom, top]], width, height, zoom, equal) {
   let [fitX, fitY] = [width / (right - left), height / (top - bottom)];
   if (equal) fitX = fitY = Math.min(fitX, fitY);
@@ -43,10 +49,10 @@ export function cameraFor([[left, right], [bottom, top]], width, height, zoom, e
 }
 
 /** Grid lines, ticks and labels, with the origin at the top left of the marks. */
-export function axes(plot, camera) {
+export function axes(plot, camera, counts) {
   const { width, height, toX, toY, fromX, fromY } = camera;
-  const across = labelledTicks(plot.x, fromX(0), fromX(width), width / 90);
-  const up = labelledTicks(plot.y, fromY(height), fromY(0), height / 60);
+  const across = labelledTicks(plot.x, fromX(0), fromX(width), width / 90, counts.x);
+  const up = labelledTicks(plot.y, fromY(height), fromY(0), height / 60, counts.y);
   const left = Math.max(MARGIN.left, 26 + 6.6 * Math.max(...up.map(([, text]) => text.length)));
   const rules = [
     ...across.map(([value]) => `M${Math.round(toX(value)) + 0.5},0V${height}`),
@@ -63,7 +69,7 @@ export function axes(plot, camera) {
   ];
 }
 
-function labelledTicks(axis, low, high, wanted) {
+function labelledTicks(axis, low, high, wanted, whole) {
   const count = Math.max(wanted, 3);
   const power = Math.floor(Math.log10(tickStep(low, high, count)));
   const largest = Math.floor(Math.log10(Math.max(Math.abs(low), Math.abs(high))));
@@ -78,5 +84,10 @@ function labelledTicks(axis, low, high, wanted) {
       useGrouping: largest > 3,
     });
   };
-  return ticks(low, high, count).map((value) => [value, write(value).replace("-", "−")]);
+  const all = ticks(low, high, count);
+  const wholes = all.filter(Number.isInteger);
+  return (whole && high - low > 1 && wholes.length > 1 ? wholes : all).map((value) => [
+    value,
+    write(value).replace("-", "−"),
+  ]);
 }

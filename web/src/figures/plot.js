@@ -9,7 +9,7 @@ import { placeTooltip } from "../map/tooltip.js";
 import { createStore } from "../store.js";
 import { isSample, paint, radiusOf } from "./plot-marks.js";
 import { describeDot, describeSpot, dotNear, legendItems } from "./plot-reading.js";
-import { axes, cameraFor, MARGIN, spanOf } from "./plot-scales.js";
+import { axes, cameraFor, isWhole, MARGIN, spanOf } from "./plot-scales.js";
 
 const GLIDE_MILLISECONDS = 280;
 
@@ -20,6 +20,7 @@ export function livePlot(family, { channels, signal }) {
   let [record, marks, zoom, camera, pointer, outline, selected] = [family[0], family[0].marks, zoomIdentity];
   let [pending, gliding] = [0, 0];
   const spans = [spanOf(family, "x"), spanOf(family, "y")];
+  const counts = { x: isWhole(family, "x"), y: isWhole(family, "y") };
   const store = createStore({ tool: "pan", equal: record.equal, hidden: false, opacity: 0.9 });
   const [canvas, overlay, rulers] = [h("canvas"), svg("svg"), svg("svg", { class: "rulers" })];
   const tooltip = h("div.tooltip", { hidden: true });
@@ -67,7 +68,7 @@ export function livePlot(family, { channels, signal }) {
     if (!frame.clientWidth || !frame.clientHeight) return;
     const { palette } = channels.state;
     camera = cameraFor(spans, frame.clientWidth, frame.clientHeight, zoom, store.state.equal);
-    fill(rulers, axes(record, camera));
+    fill(rulers, axes(record, camera, counts));
     rulers.setAttribute("viewBox", `0 0 ${camera.width} ${camera.height}`);
     paint(canvas, marks, camera, { ...store.state, palette, emoji: record.emoji, tinted: record.tinted });
     annotate();
@@ -119,7 +120,7 @@ export function livePlot(family, { channels, signal }) {
     })();
   }
 
-  const hasSamples = family.some((each) => each.marks.some(isSample));
+  const hasSamples = family.some((each) => each.marks.some((mark) => isSample(mark) && mark.x.length > 1));
   const tools = h("div.figure-tools", toolButtons(store, controls, hasSamples), status);
   store.watch(["equal", "hidden", "opacity"], draw);
   channels.watch(["palette"], () => show(record));

@@ -1,5 +1,5 @@
 // The panels of a player's current frame. A plot lives on from frame to frame; other panels are drawn anew.
-import { greatest, group, range } from "d3-array";
+import { extent, greatest, group, range } from "d3-array";
 import { h } from "../dom.js";
 import { livePlot } from "./plot.js";
 
@@ -7,6 +7,7 @@ export function createStage(frames, context) {
   const element = h("div.panels.stage");
   const slots = frames.map((frame) => keyed(frame.panels.map(asPlot)));
   const families = group(slots.flat(), (slot) => slot.key);
+  for (const family of families.values()) if (family[0].record.kind === "Bars") shareScale(family);
   const plots = new Map();
   let [latest, lifetime] = [0, new AbortController()];
   context.signal.addEventListener("abort", () => lifetime.abort());
@@ -33,11 +34,12 @@ export function createStage(frames, context) {
 
   async function show(place, glide) {
     const [turn, next] = [++latest, new AbortController()];
+    const onPlaced = []; // for panels that must measure themselves before the stage does
     const boxes = await Promise.all(
       slots[place].map((slot) =>
         slot.record.kind === "Plot"
           ? plotPanel(slot)
-          : context.panel(slot.record, { ...context, signal: next.signal }),
+          : context.panel(slot.record, { ...context, signal: next.signal, onPlaced }),
       ),
     );
     if (turn !== latest) return next.abort();
@@ -49,6 +51,7 @@ export function createStage(frames, context) {
       (box, i) => element.children[i] === box || element.insertBefore(box, element.children[i] ?? null),
     );
     for (const { key, record } of slots[place]) plots.get(key)?.live.show(record, glide);
+    for (const arrange of onPlaced) arrange();
     if (element.offsetHeight) element.style.minHeight = `${element.offsetHeight}px`;
   }
 
@@ -67,10 +70,16 @@ export function createStage(frames, context) {
 function keyed(records) {
   const seen = new Map();
   return records.map((record) => {
-    const name = JSON.stringify([record.kind, record.x?.label, record.y?.label]);
+    const name = JSON.stringify([record.kind, record.x?.label, record.y?.label, record.bars && record.title]);
     seen.set(name, (seen.get(name) ?? 0) + 1);
     return { key: `${name} ${seen.get(name)}`, record };
   });
+}
+
+/** Bars under one title keep one scale, so that they are seen to grow. */
+function shareScale(family) {
+  const span = extent(family.flatMap(({ record }) => record.bars.map((bar) => bar.value)));
+  for (const slot of family) slot.record = { ...slot.record, span };
 }
 
 function bulk(slots) {

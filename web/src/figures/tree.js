@@ -4,7 +4,7 @@ import { cssColour, swatch } from "../marks.js";
 const LEAF_WIDTH = 104;
 
 /** Nested lists, spread from the top down where the leaves fit, and indented otherwise. */
-export function tree({ title, nodes }, { signal }) {
+export function tree({ title, nodes }, { signal, onPlaced }) {
   const roots = h("ul");
   const items = [];
   for (const { parent, edge, label, detail, style, highlighted } of nodes) {
@@ -22,6 +22,16 @@ export function tree({ title, nodes }, { signal }) {
   }
   const leaves = items.filter((item) => item.children.length === 1).length;
   const [ruler, drawing] = [h("div"), h("div.tree.spread", roots)];
-  onResize(ruler, signal, () => drawing.classList.toggle("spread", leaves * LEAF_WIDTH <= ruler.clientWidth));
-  return h("div", ruler, scroller(title || "Tree", drawing));
+  const view = scroller(title || "Tree", drawing);
+
+  function arrange() {
+    drawing.classList.toggle("spread", leaves * LEAF_WIDTH <= ruler.clientWidth);
+    const end = items[nodes.findLastIndex((node) => node.highlighted)];
+    if (end)
+      view.scrollTop +=
+        end.getBoundingClientRect().top - view.getBoundingClientRect().top - view.clientHeight / 2;
+  }
+  onResize(ruler, signal, arrange);
+  onPlaced?.push(arrange);
+  return h("div", ruler, view);
 }

@@ -2,7 +2,7 @@ import { h } from "../dom.js";
 import { cssColour } from "../marks.js";
 
 export function bars(panel) {
-  const values = panel.bars.map((bar) => bar.value);
+  const values = panel.span ?? panel.bars.map((bar) => bar.value);
   const lowest = Math.min(0, ...values);
   const share = (length) => `${(100 * length) / (Math.max(0, ...values) - lowest || 1)}%`;
   // Negative bars run leftwards from a common zero.
