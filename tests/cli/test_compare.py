@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from pytest import approx
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import pellucid
 from pellucid.analysis.learning.registry import LEARNERS
@@ -37,7 +37,9 @@ def test_every_learner_is_ranked_or_excused(tmp_path):
 
 def test_regression_agrees_with_scikit_learn():
     X, y = pellucid.preparation.noisy_linear(columns=3)
-    said = cross_val_predict(LinearRegression(), X, y, cv=KFold(5, shuffle=True, random_state=0))
+    said = cross_val_predict(
+        LinearRegression(), X, y, cv=StratifiedKFold(5, shuffle=True, random_state=0).split(X, np.zeros(100))
+    )
     result = pellucid.compare(pl.DataFrame(X).with_columns(y=y), "y").to_dict()
     assert by_name(result)["linear"]["test_error"] == approx(np.mean((said - y) ** 2))
 
@@ -54,9 +56,16 @@ def test_traps_do_not_make_noise_look_learnable(trap):
             remark=pl.Series([f"seen again on the ward, visit {i}" for i in range(400)])
         )
     if trap == "leak":
-        table = table.with_columns(paid=np.where(y == "yes", "claimed", "unclaimed"))
+        table = table.with_columns(paid=pl.Series(["claimed" if x == "yes" else None for x in y]))
     result = pellucid.compare(table, "y").to_dict()
     assert result["learners"][0]["score"]["value"] < 0.72
+
+
+def test_a_column_that_is_perfect_alone_is_named():
+    random = np.random.default_rng(0)
+    y = random.choice(["no", "yes"], 80)
+    table = pl.DataFrame({"x": random.normal(size=80), "paid": np.where(y == "yes", "all", "part"), "y": y})
+    assert pellucid.compare(table, "y").to_dict()["notes"][0].startswith("Almost perfect alone: paid.")
 
 
 def test_text_alone():

@@ -61,20 +61,24 @@ class Suspects(NamedTuple):
 
 
 def find_suspects(fit: MapFit, settings: MapSettings) -> Suspects | None:
+    return suspects_in(fit.training, fit.importance, fit.score, settings) if fit.signal else None
+
+
+def suspects_in(
+    training: Training, importance: np.ndarray, overall: Score, settings: MapSettings
+) -> Suspects | None:
     # With one class far the commonest, a high accuracy is no feat.
-    bar = max(NEARLY_PERFECT[fit.score.metric], 1 - (1 - fit.score.chance) / 4)
-    if not fit.signal or fit.score.estimate.value < bar - 0.05:
+    bar = max(NEARLY_PERFECT[overall.metric], 1 - (1 - overall.chance) / 4)
+    if overall.estimate.value < bar - 0.05:
         return None
     quick = MapSettings(trees=48, seed=settings.seed, threads=settings.threads)
-    leading = np.argsort(-fit.importance, kind="stable")[:MOST_SUSPECTS].tolist()
-    scores = {
-        c: _score(fit.training, np.array([c]), quick) for c in leading if _at_best(fit.training, c) >= bar
-    }
+    leading = np.argsort(-importance, kind="stable")[:MOST_SUSPECTS].tolist()
+    scores = {c: _score(training, np.array([c]), quick) for c in leading if _at_best(training, c) >= bar}
     alone = {column: score for column, score in scores.items() if score.estimate.value >= bar}
     if not alone:
         return None
-    rest = np.setdiff1d(np.arange(len(fit.importance)), list(alone))
-    return Suspects(alone, _score(fit.training, rest, settings) if len(rest) else None)
+    rest = np.setdiff1d(np.arange(len(importance)), list(alone))
+    return Suspects(alone, _score(training, rest, settings) if len(rest) else None)
 
 
 def _at_best(training: Training, column: int) -> float:

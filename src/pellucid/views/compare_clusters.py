@@ -70,7 +70,6 @@ def clusters_scene(result: ClusterComparison, on_page: bool) -> Scene:
     rows = [
         ("Silhouette", *(_silhouette(x.silhouette) for x in pair)),
         ("Sizes", *(listed([f"{size:,}" for size in _sizes(x, result.k)], 10) for x in pair)),
-        ("Own objective", *(f"{x.objective[0].replace('_', '-')} {number(x.objective[1], 6)}" for x in pair)),
     ]
     if found := [x.agreement for x in pair if x.agreement]:
         rows[:0] = [
@@ -79,7 +78,8 @@ def clusters_scene(result: ClusterComparison, on_page: bool) -> Scene:
         ]
     caption = (
         "The adjusted Rand index ignores how clusters are numbered: it is 0 by chance, and 1 for the same "
-        f"groups. Between k-means and EM it is {result.between:.3f}."
+        f"groups. Between k-means and EM it is {result.between:.3f}. The inertia of k-means is "
+        f"{number(pair[0].objective[1], 6)}, and EM's log-likelihood is {number(pair[1].objective[1], 6)}."
     )
     panels: list[Panel] = [
         Text((cluster_verdict(result)[1],), "lead"),

@@ -8,15 +8,26 @@ import numpy as np
 
 from pellucid.algorithms.kernels import on_compile
 from pellucid.algorithms.scores import Estimate
-from pellucid.analysis.comparing.entrants import GUESSING, Absence, Entrant, entrants, fit_guess, targets_of
+from pellucid.analysis.comparing.entrants import (
+    GUESSING,
+    Absence,
+    Entrant,
+    entrants,
+    fit_guess,
+    targets_of,
+    training_of,
+)
 from pellucid.analysis.comparing.field import set_field
+from pellucid.analysis.leaks import NEARLY_PERFECT, suspects_in
 from pellucid.analysis.learning.fitted import guess
 from pellucid.analysis.learning.folds import Fold, Splits, k_folds
 from pellucid.analysis.learning.marking import Marks
-from pellucid.analysis.learning.problem import Problem
+from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem
 from pellucid.analysis.map_fit import Progress, score_of, silently
 from pellucid.analysis.map_result import Outcome, Score
-from pellucid.analysis.settings import MapOptions
+from pellucid.analysis.predictor import fit_predictor
+from pellucid.analysis.rule_text import listed
+from pellucid.analysis.settings import MapOptions, MapSettings
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 
@@ -88,8 +99,24 @@ def rank_learners(
         tuple(absent),
         random_accuracy(outcome.values[problem.rows], classes, seed) if classes else None,
         (*table.notes, *problem.notes, *splits.notes, *notes),
-        (*problem.warnings, *splits.warnings),
+        (*_too_good(field.columns, standings[0].score, seed), *problem.warnings, *splits.warnings),
     )
+
+
+def _too_good(problem: Problem | None, best: Score, seed: int) -> list[str]:
+    """Names the inputs that are nearly perfect alone. They stay in, as in the map: each may be a good test."""
+    high = best.estimate.value >= NEARLY_PERFECT[best.metric]
+    if not (problem and high and len(problem.rows) >= FEWEST_ROWS_FOR_LEAKS):
+        return []
+    training, settings = training_of(problem, problem.rows, seed)[1], MapSettings(trees=48, seed=seed)
+    importance = fit_predictor(training, settings, None)[1].importance(len(training.is_category))
+    if not (suspects := suspects_in(training, importance, best, settings)):
+        return []
+    named = listed([problem.schema.features[column].name for column in suspects.alone])
+    rest = f" The other columns score {suspects.without.estimate.value:.3f}." if suspects.without else ""
+    return [
+        f"Almost perfect alone: {named}.{rest} --ignore leaves out what was not known before the outcome."
+    ]
 
 
 def _stand(entrant: Entrant, problem: Problem, outcome: Outcome, splits: Splits) -> Standing:
