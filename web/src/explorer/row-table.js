@@ -46,7 +46,9 @@ export function rowTable(panel, model) {
     const { value } = columns()[sort.place];
     const missingLast = (a, b) => Number.isNaN(value(a)) - Number.isNaN(value(b));
     const newFirst = (a, b) => model.isTraining(a) - model.isTraining(b);
-    points.sort((a, b) => newFirst(a, b) || missingLast(a, b) || sort.direction * (value(a) - value(b)) || a - b);
+    points.sort(
+      (a, b) => newFirst(a, b) || missingLast(a, b) || sort.direction * (value(a) - value(b)) || a - b,
+    );
     selectMatches.hidden = !test || !points.length;
     [...head.children].forEach((cell, place) =>
       cell.setAttribute(

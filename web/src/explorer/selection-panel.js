@@ -14,7 +14,10 @@ export function selectionPanel(panel, model, selection) {
   const event = outcome.levels?.length === 2 ? [0, 1].find((level) => outcome.styleOf(level) === 1) : null;
   const inOutcome = outcome.levels ? inLevels(outcome, mask, event) : difference(outcome, mask);
   const largest = inputs
-    .flatMap((field) => [difference(field, mask), !model.sources.length && field.hasMissing() && inMissing(field, mask)])
+    .flatMap((field) => [
+      difference(field, mask),
+      !model.sources.length && field.hasMissing() && inMissing(field, mask),
+    ])
     .filter((each) => each && each.size !== 0)
     .sort((a, b) => Math.abs(b.size) - Math.abs(a.size))
     .slice(0, MOST_DIFFERENCES);
@@ -47,7 +50,14 @@ export function selectionPanel(panel, model, selection) {
 }
 
 export function exportRows(name, model, points) {
-  const fields = [...model.sources, ...model.ids, ...model.inputs, model.outcome, ...model.predictions, ...model.flags];
+  const fields = [
+    ...model.sources,
+    ...model.ids,
+    ...model.inputs,
+    model.outcome,
+    ...model.predictions,
+    ...model.flags,
+  ];
   const header = ["row", ...fields.map((field) => field.name), "subgroup", "map_x", "map_y"];
   const line = (point) => [
     String(model.rowNumber(model.rows[point])),

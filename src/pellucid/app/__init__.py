@@ -1,0 +1,1 @@
+"""The local server: a thin door from HTTP to the library."""

@@ -1,0 +1,3 @@
+export async function sketchPage() {}
+
+export async function classPage() {}
