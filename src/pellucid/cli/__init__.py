@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from pellucid.cli.app import app_command
 from pellucid.cli.compare import compare_command
 from pellucid.cli.explore import explore_command
 from pellucid.cli.learn import learn_command
@@ -47,6 +48,7 @@ def main() -> None:
 
 
 main.add_command(map_command)
+main.add_command(app_command)
 main.add_command(predict_command)
 main.add_command(explore_command)
 main.add_command(learn_command)
