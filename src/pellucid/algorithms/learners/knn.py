@@ -84,10 +84,22 @@ class Model(NamedTuple):
             others = found.rows != np.repeat(own, np.diff(found.starts))
             starts = np.append(0, np.cumsum(others))[found.starts]
             voters = Found(np.arange(len(own)), starts, found.rows[others], found.squares[others])
-            ends = np.empty(len(own), int)
-            for k in range(1, most + 1):
-                ends_at(k, self.to_nearest, starts, voters.squares, ends)
-                yield found.queries, k, self._answers(len(own), [(voters, ends)])
+            yield from self._each_k(own, voters, most)
+
+    def at_every_k(self, X: np.ndarray, most: int) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
+        """The same for new rows."""
+        for found in search(self.tree, X, most, self.to_nearest):
+            yield from self._each_k(
+                found.queries, found._replace(queries=np.arange(len(found.queries))), most
+            )
+
+    def _each_k(
+        self, rows: np.ndarray, voters: Found, most: int
+    ) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
+        ends = np.empty(len(rows), int)
+        for k in range(1, most + 1):
+            ends_at(k, self.to_nearest, voters.starts, voters.squares, ends)
+            yield rows, k, self._answers(len(rows), [(voters, ends)])
 
     def check(self, columns: int) -> None:
         rows, numbers = len(self.X), (self.X, self.y, self.column_weights, self.overall)

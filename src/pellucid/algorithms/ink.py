@@ -1,0 +1,107 @@
+"""Measures of a drawing's ink that depend on neither its place, its size nor the speed of the pen."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from pellucid.algorithms.kernels import inner, kernel
+
+GRID, ANGLES = 6, 6
+STEPS_ACROSS = 40  # pieces of ink along the drawing's longer side
+MOST_PIECES = 20_000
+X, Y, DX, DY, LENGTH = range(5)
+
+
+def pieces_of(strokes: Sequence[np.ndarray]) -> np.ndarray:
+    """(pieces, 5): the ink in short even pieces, centred in a unit square. Each is X, Y, DX, DY, LENGTH."""
+    points = np.concatenate(strokes, dtype=np.float64)
+    ends = np.cumsum([len(stroke) for stroke in strokes])
+    room = np.empty((MOST_PIECES + 2 * len(strokes), 5))
+    return room[: _cut(np.ascontiguousarray(points), ends, room)].copy()
+
+
+def direction_histograms(pieces: np.ndarray) -> np.ndarray:
+    """How much ink runs at each angle in each cell of a grid, as a vector of length 1."""
+    counts = np.zeros((GRID, GRID, ANGLES))
+    _count_directions(pieces, counts)
+    return np.sqrt(counts.ravel() / counts.sum())
+
+
+def pixels(pieces: np.ndarray, side: int) -> np.ndarray:
+    """(side, side): the darkness of each pixel, from 0 to 1."""
+    ink = np.zeros((side, side, 1))
+    _paint(pieces, ink)
+    return np.minimum(ink[:, :, 0] * side, 1)
+
+
+@kernel
+def _cut(points: np.ndarray, ends: np.ndarray, pieces: np.ndarray) -> int:
+    left, right, top, bottom, total, start = math.inf, -math.inf, math.inf, -math.inf, 0.0, 0
+    for end in ends:
+        for at in range(start, end):
+            x, y = points[at, 0], points[at, 1]
+            left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
+            total += _gap(points, at) if at > start else 0.0
+        start = end
+    size = max(right - left, bottom - top, 1e-9)
+    step, count, start = max(size / STEPS_ACROSS, total / MOST_PIECES), 0, 0
+    for end in ends:
+        length = 0.0
+        for at in range(start + 1, end):
+            length += _gap(points, at)
+        parts = int(length / step) + 1 if end > start else 0
+        at, walked, x0, y0 = start, 0.0, 0.0, 0.0
+        for part in range(parts + 1 if parts else 0):
+            goal = length * part / parts
+            while at + 2 < end and walked + _gap(points, at + 1) < goal:
+                at += 1
+                walked += _gap(points, at)
+            x, y = points[at, 0], points[at, 1]
+            if at + 1 < end:
+                share = min((goal - walked) / max(_gap(points, at + 1), 1e-100), 1.0)
+                x, y = x + share * (points[at + 1, 0] - x), y + share * (points[at + 1, 1] - y)
+            x, y = (x - (left + right) / 2) / size, (y - (top + bottom) / 2) / size
+            if part and count < len(pieces):
+                pieces[count, X], pieces[count, Y] = (x + x0) / 2, (y + y0) / 2
+                pieces[count, DX], pieces[count, DY] = x - x0, y - y0
+                pieces[count, LENGTH] = max(length / parts / size, 0.25 / STEPS_ACROSS)  # a dot is ink too
+                count += 1
+            x0, y0 = x, y
+        start = end
+    return count
+
+
+@inner
+def _gap(points: np.ndarray, at: int) -> float:
+    return math.sqrt((points[at, 0] - points[at - 1, 0]) ** 2 + (points[at, 1] - points[at - 1, 1]) ** 2)
+
+
+@inner
+def _deposit(cells: np.ndarray, x: float, y: float, layer: int, amount: float) -> None:
+    """Share an amount among the four cells round a point of the centred unit square."""
+    side = len(cells)
+    across = min(max((x + 0.5) * side - 0.5, 0.0), side - 1.000001)
+    down = min(max((y + 0.5) * side - 0.5, 0.0), side - 1.000001)
+    column, row = int(across), int(down)
+    across, down = across - column, down - row
+    cells[row, column, layer] += amount * (1 - across) * (1 - down)
+    cells[row, column + 1, layer] += amount * across * (1 - down)
+    cells[row + 1, column, layer] += amount * (1 - across) * down
+    cells[row + 1, column + 1, layer] += amount * across * down
+
+
+@kernel
+def _paint(pieces: np.ndarray, ink: np.ndarray) -> None:
+    for at in range(len(pieces)):
+        _deposit(ink, pieces[at, X], pieces[at, Y], 0, pieces[at, LENGTH])
+
+
+@kernel
+def _count_directions(pieces: np.ndarray, counts: np.ndarray) -> None:
+    angles = counts.shape[2]
+    for at in range(len(pieces)):
+        angle = (math.atan2(pieces[at, DY], pieces[at, DX]) / math.pi + 1) * angles
+        below, length = int(angle), pieces[at, LENGTH]
+        _deposit(counts, pieces[at, X], pieces[at, Y], below % angles, length * (1 - angle + below))
+        _deposit(counts, pieces[at, X], pieces[at, Y], (below + 1) % angles, length * (angle - below))

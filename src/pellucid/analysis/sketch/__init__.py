@@ -1,0 +1,1 @@
+"""Drawings to numbers, a recogniser trained on them, and its score."""

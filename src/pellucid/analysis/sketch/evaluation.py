@@ -1,0 +1,64 @@
+"""How well a recogniser does on drawings by people it has never seen."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.analysis.sketch import recogniser as recognisers
+from pellucid.analysis.sketch.recogniser import Recogniser
+from pellucid.data.drawings import Drawing
+from pellucid.errors import InputError
+
+MOST_K = 100
+
+
+class Evaluation(NamedTuple):
+    right: int
+    total: int
+    accuracy: float
+    predictions: tuple[str, ...]  # one for each test drawing
+    curve: tuple[tuple[int, float], ...]  # (k, the accuracy of k-NN)
+    baseline: float  # of picking a training label at random
+    recogniser: Recogniser
+    points: np.ndarray  # the test drawings' scaled features
+
+
+def split(drawings: Sequence[Drawing]) -> tuple[list[Drawing], list[Drawing]]:
+    """The first half of the contributors train, and the rest test. Nobody is on both sides."""
+    contributors = list(dict.fromkeys(drawing.contributor for drawing in drawings))
+    training = set(contributors[: (len(contributors) + 1) // 2])
+    return (
+        [drawing for drawing in drawings if drawing.contributor in training],
+        [drawing for drawing in drawings if drawing.contributor not in training],
+    )
+
+
+def evaluate(
+    train: Sequence[Drawing],
+    test: Sequence[Drawing],
+    features: str | Sequence[str] | None = None,
+    classifier: str = "knn",
+    k: int | None = None,
+) -> Evaluation:
+    return score(recognisers.train(train, features, classifier, k), test)
+
+
+def score(recogniser: Recogniser, test: Sequence[Drawing]) -> Evaluation:
+    """Evaluate a recogniser that is already trained."""
+    if not test:
+        raise InputError("There are no drawings to test on. Add drawings by a second contributor.")
+    labels, points = recogniser.labels, recogniser.place([drawing.strokes for drawing in test])
+    truth = np.array([labels.index(drawing.label) if drawing.label in labels else -1 for drawing in test])
+    answers = recogniser.shares(points).argmax(axis=1)
+    right, baseline = int((answers == truth).sum()), float((truth >= 0).mean() / len(labels))
+    predictions, curve = tuple(labels[at] for at in answers), _curve(recogniser, points, truth)
+    return Evaluation(right, len(test), right / len(test), predictions, curve, baseline, recogniser, points)
+
+
+def _curve(recogniser: Recogniser, points: np.ndarray, truth: np.ndarray) -> tuple[tuple[int, float], ...]:
+    most = min(MOST_K, len(recogniser.points))
+    right = np.zeros(most)
+    for rows, k, shares in recogniser.neighbours.at_every_k(points, most):
+        right[k - 1] += (shares.argmax(axis=1) == truth[rows]).sum()
+    return tuple(enumerate((right / len(points)).tolist(), 1))
