@@ -5,9 +5,9 @@ const INK_WIDTH = 3;
 
 /**
  * A pad for mouse, touch and pen. A stroke is a list of whole [x, y] from 0 to 400, y downwards.
- * `onChange(strokes)` follows every change by the user; `reset` and `overlay` are silent.
+ * `onChange(strokes)` follows every change by the user; `reset` and `overlay` are silent. `buttons` go beside Undo.
  */
-export function createPad({ onChange = () => {}, signal } = {}) {
+export function createPad({ onChange = () => {}, signal, buttons = [] } = {}) {
   const density = Math.max(2, Math.ceil(devicePixelRatio));
   const canvas = h("canvas", {
     width: SIDE * density,
@@ -17,7 +17,7 @@ export function createPad({ onChange = () => {}, signal } = {}) {
   });
   const undoButton = h("button", { type: "button", onclick: () => change(gestures.slice(0, -1)) }, "Undo");
   const clearButton = h("button", { type: "button", onclick: () => change([]) }, "Clear");
-  const element = h("div.pad", canvas, h("div.actions", undoButton, clearButton));
+  const element = h("div.pad", canvas, h("div.actions", undoButton, clearButton, buttons));
   const context = canvas.getContext("2d");
   // One press makes several strokes if it leaves the pad and returns. Undo takes them back together.
   let gestures = [];

@@ -1,7 +1,17 @@
 import { svg } from "../../dom.js";
 
-/** A drawing fitted to a square of `size` pixels, as one SVG path. */
-export function thumbnail(strokes, size = 64) {
+const SIDE = 100;
+
+/** A drawing in a square of `size` pixels, as one SVG path: its strokes, or the server's `path` for them. */
+export function thumbnail(drawing, size = 64) {
+  return svg(
+    "svg",
+    { class: "thumbnail", width: size, height: size, viewBox: "-8 -8 116 116", "aria-hidden": "true" },
+    svg("path", { d: typeof drawing === "string" ? drawing : fittedPath(drawing) }),
+  );
+}
+
+function fittedPath(strokes) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const stroke of strokes)
     for (const [x, y] of stroke) {
@@ -10,10 +20,8 @@ export function thumbnail(strokes, size = 64) {
       top = Math.min(top, y);
       bottom = Math.max(bottom, y);
     }
-  // Whole half pixels are as fine as a screen shows, and points that fall together are written once.
-  const side = 2 * size;
-  const scale = (0.84 * side) / (Math.max(right - left, bottom - top) || 1);
-  const place = (value, low, high) => Math.round(side / 2 + (value - (low + high) / 2) * scale);
+  const scale = SIDE / (Math.max(right - left, bottom - top) || 1);
+  const place = (value, low, high) => Math.round(SIDE / 2 + (value - (low + high) / 2) * scale);
   let path = "";
   for (const stroke of strokes) {
     let last = "";
@@ -23,9 +31,5 @@ export function thumbnail(strokes, size = 64) {
       last = point;
     }
   }
-  return svg(
-    "svg",
-    { class: "thumbnail", width: size, height: size, viewBox: `0 0 ${side} ${side}`, "aria-hidden": "true" },
-    svg("path", { d: path }),
-  );
+  return path;
 }
