@@ -51,7 +51,11 @@ export async function collectPage(element, { signal, settings }) {
       h("p", `You will be asked to draw: ${labels.join(", ")}.`),
       h("form", { onsubmit }, h("label", "Your name", input), h("button.forward", "Start")),
       problem,
-      h("p.hint", "Only the person who runs the studio sees your name. One browser counts as one person."),
+      h(
+        "p.hint",
+        "Only the person who runs the studio sees your name. One browser counts as one person: " +
+          "a new name is sent with the next drawing, and applies to the earlier ones too.",
+      ),
     );
   }
 

@@ -94,7 +94,7 @@ function explain({ shares, nearest, generated }) {
   return [
     h("h3", "Votes"),
     h(
-      "ul.shares",
+      "ul.votes",
       shares
         .filter(({ share }) => share > 0)
         .slice(0, MOST_SHARES)
