@@ -11,6 +11,7 @@ from pellucid.algorithms.targets import Targets
 
 MOST_GROUPS = 24  # at the default level, unless there are more islands
 MOST_ISLANDS = 40
+MAJOR_CUT = 0.12  # a cut that alone explains this share is always in the default level
 ENOUGH = 0.9  # the default level is the first to keep this share of what the finest explains
 
 
@@ -73,7 +74,9 @@ def islands_suffice(islands: np.ndarray, cuts: Nesting, targets: Targets) -> boo
 def _enough(already: float, cuts: list[Group]) -> int:
     """Cuts that barely beat chance count for little: they are the ones that resampling would undo."""
     kept = already + np.cumsum([0, *(max(group.surplus, 0) for group in cuts)])
-    return int(np.argmax(kept >= ENOUGH * kept[-1]))
+    gains = np.array([group.gain for group in cuts])
+    major = np.flatnonzero(gains >= MAJOR_CUT * (already + gains.sum()))
+    return int(max(np.argmax(kept >= ENOUGH * kept[-1]), major.max(initial=-1) + 1))
 
 
 def _gather(groups: list[Group], centres: np.ndarray, splits: list[Group]) -> Group:

@@ -18,7 +18,28 @@ def find_islands(
     if len(names) < 2:
         return np.zeros(len(knots), int)
     joined = _join_knots(knots, _links(neighbours, knots, len(names)), measured, min_size)
-    return vote(neighbours, vote(neighbours, np.append(joined, -1)[knots]))
+    islands = _part_twins(np.append(joined, -1)[knots], measured, min_size)
+    return vote(neighbours, vote(neighbours, islands))
+
+
+def _part_twins(islands: np.ndarray, measured: np.ndarray, min_size: int) -> np.ndarray:
+    """A knot that straddles a gap joins two islands. Halve each by 2-means, and look for the gap again."""
+    waiting = list(range(islands.max() + 1))
+    while waiting:
+        rows = np.flatnonzero(islands == (island := waiting.pop()))
+        if len(rows) < max(4 * min_size, 30 * measured.shape[1]):
+            continue
+        cloud = measured[rows] - measured[rows].mean(axis=0)
+        side = cloud @ np.linalg.eigh(cloud.T @ cloud)[1][:, -1] > 0
+        for _ in range(4):
+            if min(side.sum(), (~side).sum()) < min_size:
+                break
+            a, b = cloud[side].mean(axis=0), cloud[~side].mean(axis=0)
+            side = (cloud - (a + b) / 2) @ (a - b) > 0
+        if min(side.sum(), (~side).sum()) >= min_size and are_parted(cloud[side], cloud[~side]):
+            islands[rows[side]] = twin = islands.max() + 1
+            waiting += [island, twin]
+    return islands
 
 
 def _links(neighbours: Neighbours, knots: np.ndarray, count: int) -> np.ndarray:
