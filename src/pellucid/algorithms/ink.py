@@ -1,4 +1,4 @@
-"""Measures of a drawing's ink that depend on neither its place, its size nor the speed of the pen."""
+"""A drawing's ink in a form that depends on neither its place, its size nor the speed of the pen."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ import numpy as np
 
 from pellucid.algorithms.kernels import inner, kernel
 
-GRID, ANGLES = 6, 6
 STEPS_ACROSS = 40  # pieces of ink along the drawing's longer side
 MOST_PIECES = 20_000
 X, Y, DX, DY, LENGTH = range(5)
@@ -21,18 +20,11 @@ def pieces_of(strokes: Sequence[np.ndarray]) -> np.ndarray:
     return room[: _cut(np.ascontiguousarray(points), ends, room)].copy()
 
 
-def direction_histograms(pieces: np.ndarray) -> np.ndarray:
-    """How much ink runs at each angle in each cell of a grid, as a vector of length 1."""
-    counts = np.zeros((GRID, GRID, ANGLES))
-    _count_directions(pieces, counts)
-    return np.sqrt(counts.ravel() / counts.sum())
-
-
-def pixels(pieces: np.ndarray, side: int) -> np.ndarray:
-    """(side, side): the darkness of each pixel, from 0 to 1."""
+def pixels(pieces: np.ndarray, side: int, darkest: float = 1) -> np.ndarray:
+    """(side, side): the darkness of each pixel. One line across it gives 1."""
     ink = np.zeros((side, side, 1))
     _paint(pieces, ink)
-    return np.minimum(ink[:, :, 0] * side, 1)
+    return np.minimum(ink[:, :, 0] * side, darkest)
 
 
 @kernel
@@ -78,7 +70,7 @@ def _gap(points: np.ndarray, at: int) -> float:
 
 
 @inner
-def _deposit(cells: np.ndarray, x: float, y: float, layer: int, amount: float) -> None:
+def deposit(cells: np.ndarray, x: float, y: float, layer: int, amount: float) -> None:
     """Share an amount among the four cells round a point of the centred unit square."""
     side = len(cells)
     across = min(max((x + 0.5) * side - 0.5, 0.0), side - 1.000001)
@@ -94,14 +86,4 @@ def _deposit(cells: np.ndarray, x: float, y: float, layer: int, amount: float) -
 @kernel
 def _paint(pieces: np.ndarray, ink: np.ndarray) -> None:
     for at in range(len(pieces)):
-        _deposit(ink, pieces[at, X], pieces[at, Y], 0, pieces[at, LENGTH])
-
-
-@kernel
-def _count_directions(pieces: np.ndarray, counts: np.ndarray) -> None:
-    angles = counts.shape[2]
-    for at in range(len(pieces)):
-        angle = (math.atan2(pieces[at, DY], pieces[at, DX]) / math.pi + 1) * angles
-        below, length = int(angle), pieces[at, LENGTH]
-        _deposit(counts, pieces[at, X], pieces[at, Y], below % angles, length * (1 - angle + below))
-        _deposit(counts, pieces[at, X], pieces[at, Y], (below + 1) % angles, length * (angle - below))
+        deposit(ink, pieces[at, X], pieces[at, Y], 0, pieces[at, LENGTH])

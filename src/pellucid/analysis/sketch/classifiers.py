@@ -17,7 +17,7 @@ NETWORK_UPDATES, BATCH = 600, 128
 
 
 def fit_neighbours(data: Data, k: int, weighted: bool) -> knn.Model:
-    settings = knn.Settings(min(k, len(data.X)), "distance" if weighted else "uniform", queries=None)
+    settings = knn.Settings(min(k, len(data.X)), "distance" if weighted else "uniform")
     return knn.finish(data, settings, next(knn.steps(data, settings)))
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pellucid.algorithms import ink
+from pellucid.algorithms.ink_directions import direction_histograms
 from pellucid.errors import InputError
 
 Strokes = Sequence[np.ndarray]  # each (points, 2), with y downwards
@@ -163,5 +164,5 @@ def _pixels(strokes: Strokes) -> np.ndarray:
 
 @sketch_feature("directions")
 def _directions(strokes: Strokes) -> np.ndarray:
-    """How much ink runs in each direction in each part of the drawing."""
-    return ink.direction_histograms(ink.pieces_of(strokes))
+    """The directions of the lines and the outline in each part of the drawing, and how they bend and pair."""
+    return direction_histograms(ink.pieces_of(strokes))

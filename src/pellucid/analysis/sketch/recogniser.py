@@ -7,10 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.discriminant import Projection, fit_projection
 from pellucid.algorithms.learners import Data, knn
+from pellucid.algorithms.neighbours.search import nearest
+from pellucid.algorithms.neighbours.votes import NUDGE
 from pellucid.analysis.sketch.classifiers import CLASSIFIERS, Shares, fit_forest, fit_neighbours, fit_network
-from pellucid.analysis.sketch.features import DEFAULT, Strokes, chosen, column_names, inked, measure_each
-from pellucid.data.drawings import Drawing
+from pellucid.analysis.sketch.features import DEFAULT, Strokes, chosen, inked, measure
+from pellucid.analysis.sketch.scaling import Scaling, fit_scaling
+from pellucid.analysis.sketch.strangeness import is_strange
+from pellucid.data.drawings import PROMPTS, Drawing
 from pellucid.errors import InputError
 
 DEFAULT_K = 10
@@ -31,48 +36,80 @@ class Recogniser:
     features: tuple[str, ...]
     classifier: str
     k: int
-    columns: tuple[str, ...]
-    low: np.ndarray  # the scaling bounds of each column
-    high: np.ndarray
     labels: tuple[str, ...]
+    drawings: tuple[Drawing, ...]
+    scaling: Scaling
     points: np.ndarray  # the training drawings' scaled features
+    projection: Projection | None  # of the default features, in which neighbours are found
     neighbours: knn.Model
     fitted: Shares | None  # the network or the forest
+    fitted_on: int  # drawings after these were taught one by one
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.scaling.columns
+
+    @property
+    def low(self) -> np.ndarray:
+        return self.scaling.low
+
+    @property
+    def high(self) -> np.ndarray:
+        return self.scaling.high
 
     def scale(self, matrix: np.ndarray) -> np.ndarray:
-        return (matrix - self.low) / np.where(self.high > self.low, self.high - self.low, 1)
+        return self.scaling.apply(matrix)
 
     def place(self, drawings: Sequence[Strokes]) -> np.ndarray:
         """The scaled features of each drawing's strokes."""
-        return self.scale(np.hstack(list(measure_each(drawings, self.features).values())))
+        return self.scale(measure(drawings, self.features)[0])
+
+    def view(self, points: np.ndarray) -> np.ndarray:
+        """Scaled features as the classifiers see them."""
+        return self.projection.apply(points) if self.projection else points
 
     def shares(self, points: np.ndarray) -> np.ndarray:
         """(points, labels), for scaled features."""
-        shares = (self.fitted or self.neighbours.predict)(points)
-        return np.pad(shares, ((0, 0), (0, len(self.labels) - shares.shape[1])))
+        seen = self.view(points)
+        if self.fitted is None or not len(seen):
+            return self.neighbours.predict(seen) if len(seen) else np.empty((0, len(self.labels)))
+        shares = self.fitted(seen)
+        shares = np.pad(shares, ((0, 0), (0, len(self.labels) - shares.shape[1])))
+        if len(self.drawings) > self.fitted_on:
+            # Refitting takes a while, so next to a drawing that the model has not met, the neighbours answer.
+            taught = nearest(self.neighbours.tree, seen, 1)[1][:, 0] >= self.fitted_on
+            shares[taught] = self.neighbours.predict(seen)[taught]
+        return shares
 
     def guess(self, strokes: Sequence[Any]) -> Guess | None:
-        if not inked(strokes):
+        """None for an empty pad. It is sure if one label has most of the vote and the drawing is not strange."""
+        if not (drawn := inked(strokes)):
             return None
-        points = self.place([strokes])
-        shares, evidence = self.shares(points)[0], self.neighbours.explain(points[0])
+        points = self.place([drawn])
+        shares, evidence = self.shares(points)[0], self.neighbours.explain(self.view(points)[0])
+        rows = evidence.rows[: self.k]
+        if self.projection:
+            gaps = np.linalg.norm((self.points[rows] - points) * (self.high - self.low), axis=1)
+            others = [self.drawings[row].strokes for row in rows]
+            strange = is_strange(drawn, others, gaps.min(), evidence.distances[0])
+        else:  # the training drawings fill a cube of side 1
+            strange = evidence.distances[0] > np.sqrt(len(self.columns)) / 4
         ranked = {self.labels[at]: float(shares[at]) for at in np.argsort(-shares, kind="stable")}
-        nearest = tuple(evidence.rows[: self.k].tolist())
-        return Guess(next(iter(ranked)), bool(shares.max() > 0.5), ranked, nearest, points[0])
+        sure = bool(shares.max() > 0.5 + NUDGE and not strange)
+        return Guess(next(iter(ranked)), sure, ranked, tuple(rows.tolist()), points[0])
 
     def predict(self, drawings: Sequence[Drawing]) -> list[str]:
         shares = self.shares(self.place([drawing.strokes for drawing in drawings]))
         return [self.labels[at] for at in shares.argmax(axis=1)]
 
     def with_drawing(self, drawing: Drawing) -> "Recogniser":
-        """One that also knows this drawing, in the last training place. The scaling stays."""
-        labels = tuple(dict.fromkeys((*self.labels, drawing.label)))
-        points = np.vstack([self.points, self.place([drawing.strokes])])
-        data = Data(
-            points, np.append(self.neighbours.y.astype(int), labels.index(drawing.label)), len(labels)
-        )
-        neighbours = fit_neighbours(data, self.k, self.neighbours.weighted)
-        return replace(self, labels=labels, points=points, neighbours=neighbours)
+        """One that also knows this drawing, in the last training place. Scaling and projection stay."""
+        labels, point = tuple(dict.fromkeys((*self.labels, drawing.label))), self.place([drawing.strokes])
+        seen = np.vstack([self.neighbours.X, self.view(point)])
+        places = np.append(self.neighbours.y.astype(int), labels.index(drawing.label))
+        neighbours = fit_neighbours(Data(seen, places, len(labels)), self.k, self.neighbours.weighted)
+        points, drawings = np.vstack([self.points, point]), (*self.drawings, drawing)
+        return replace(self, labels=labels, drawings=drawings, points=points, neighbours=neighbours)
 
 
 def train(
@@ -81,6 +118,7 @@ def train(
     classifier: str = "knn",
     k: int | None = None,
 ) -> Recogniser:
+    """With fewer than `k` drawings, all of them vote."""
     names, k = chosen(features), DEFAULT_K if k is None else k
     if classifier not in CLASSIFIERS:
         raise InputError(
@@ -90,15 +128,20 @@ def train(
         raise InputError(f"k must be a whole number of 1 or more, not {k!r}.")
     if not drawings:
         raise InputError("There are no drawings to learn from. Draw or import some.")
-    blocks = measure_each([drawing.strokes for drawing in drawings], names)
-    columns = tuple(column for name, block in blocks.items() for column in column_names(name, block.shape[1]))
-    matrix = np.hstack(list(blocks.values()))
-    low, high = matrix.min(axis=0), matrix.max(axis=0)
-    points = (matrix - low) / np.where(high > low, high - low, 1)
-    labels = tuple(sorted({drawing.label for drawing in drawings}))
-    data = Data(points, np.array([labels.index(drawing.label) for drawing in drawings]), len(labels))
+    scaling, points = fit_scaling([drawing.strokes for drawing in drawings], names)
+    labels = labels_of(drawings)
+    places = np.array([labels.index(drawing.label) for drawing in drawings])
+    projection = fit_projection(points, places, len(labels)) if names == DEFAULT else None
+    data = Data(projection.apply(points) if projection else points, places, len(labels))
     fit = {"network": fit_network, "forest": fit_forest}.get(classifier) if len(labels) > 1 else None
-    neighbours = fit_neighbours(data, k, names == DEFAULT)
+    neighbours = fit_neighbours(data, k, weighted=projection is not None)
     return Recogniser(
-        names, classifier, k, columns, low, high, labels, points, neighbours, fit(data) if fit else None
-    )
+        names, classifier, k, labels, tuple(drawings), scaling, points, projection, neighbours,
+        fit(data) if fit else None, len(drawings),
+    )  # fmt: skip
+
+
+def labels_of(drawings: Sequence[Drawing]) -> tuple[str, ...]:
+    """The usual prompts in their order, and then any others by the alphabet."""
+    found = {drawing.label for drawing in drawings}
+    return (*(label for label in PROMPTS if label in found), *sorted(found.difference(PROMPTS)))

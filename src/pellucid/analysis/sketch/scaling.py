@@ -1,0 +1,31 @@
+"""Min-max scaling of features, by the training drawings alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.analysis.sketch.features import FEATURES, Strokes, column_names, measure_each
+
+
+class Scaling(NamedTuple):
+    columns: tuple[str, ...]
+    low: np.ndarray
+    high: np.ndarray
+
+    def apply(self, matrix: np.ndarray) -> np.ndarray:
+        return (matrix - self.low) / np.where(self.high > self.low, self.high - self.low, 1)
+
+
+def fit_scaling(drawings: Sequence[Strokes], names: Sequence[str]) -> tuple[Scaling, np.ndarray]:
+    """The scaling, and the drawings' scaled features.
+
+    The numbered columns of one feature share their bounds, or a rarely inked pixel would count as much as any.
+    """
+    blocks, columns, bounds = measure_each(drawings, names), [], []
+    for name, block in blocks.items():
+        columns.extend(column_names(name, block.shape[1]))
+        axis = 0 if FEATURES[name].parts else None
+        bounds.append([np.broadcast_to(end, block.shape[1]) for end in (block.min(axis), block.max(axis))])
+    scaling = Scaling(tuple(columns), *np.hstack(bounds))
+    return scaling, scaling.apply(np.hstack(list(blocks.values())))
