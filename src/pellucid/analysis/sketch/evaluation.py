@@ -25,9 +25,17 @@ class Evaluation(NamedTuple):
 
 
 def split(drawings: Sequence[Drawing]) -> tuple[list[Drawing], list[Drawing]]:
-    """The first half of the contributors train, and the rest test. Nobody is on both sides."""
-    contributors = list(dict.fromkeys(drawing.contributor for drawing in drawings))
-    training = set(contributors[: (len(contributors) + 1) // 2])
+    """The first half of the contributors train, and the rest test. Nobody is on both sides.
+
+    Those who drew only one label are halved label by label: Quick, Draw! keeps each label in its own file.
+    """
+    drew: dict[str, set[str]] = {}
+    for drawing in drawings:
+        drew.setdefault(drawing.contributor, set()).add(drawing.label)
+    groups: dict[str | None, list[str]] = {}
+    for contributor, labels in drew.items():
+        groups.setdefault(min(labels) if len(labels) == 1 else None, []).append(contributor)
+    training = {contributor for group in groups.values() for contributor in group[: (len(group) + 1) // 2]}
     return (
         [drawing for drawing in drawings if drawing.contributor in training],
         [drawing for drawing in drawings if drawing.contributor not in training],

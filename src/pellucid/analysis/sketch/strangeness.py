@@ -7,14 +7,14 @@ import numpy as np
 from pellucid.algorithms.ink import LENGTH, pieces_of
 from pellucid.analysis.sketch.features import Strokes
 
-STRANGE = 2.9
-TANGLE = 0.5
+# Most scribbles of several generated kinds score over this, and about one real drawing in twenty.
+STRANGE = 3.1
 
 
 def is_strange(strokes: Strokes, nearest: Sequence[Strokes], gap: float, projected_gap: float) -> bool:
     """The gaps are to the nearest training drawing, in the direction histograms and in their projection."""
     excess = np.log(_tangle(strokes) / np.median([_tangle(other) for other in nearest]))
-    return bool(gap > 0 and 2 * gap + projected_gap + TANGLE * max(excess, 0) > STRANGE)
+    return bool(gap > 0 and 2 * gap + projected_gap + max(excess, 0) > STRANGE)
 
 
 def _tangle(strokes: Strokes) -> float:
