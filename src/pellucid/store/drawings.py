@@ -18,12 +18,16 @@ Kind = Literal["drawings", "contributors"]
 TEACHER = "corrections"
 
 _JOINED = "drawings d JOIN contributors c ON c.id = d.contributor"
+_USABLE = f"{_JOINED} WHERE NOT d.flagged AND NOT c.flagged"
 
 
 class Stored(NamedTuple):
     id: int
     drawing: Drawing
     outline: str
+
+    def thumbnail(self) -> dict[str, Any]:
+        return {"id": self.id, "label": self.drawing.label, "path": self.outline}
 
 
 class Settings(NamedTuple):
@@ -69,10 +73,16 @@ class DrawingStore:
     def usable(self) -> list[Stored]:
         """The drawings for training, scores and exports: all but the flagged."""
         rows = self.workspace.database.execute(
-            f"SELECT d.*, key, name FROM {_JOINED} WHERE NOT d.flagged AND NOT c.flagged ORDER BY d.id"
+            f"SELECT d.*, key, name FROM {_USABLE} ORDER BY d.id"
         ).fetchall()
         rows.sort(key=lambda row: row["contributor"])  # SQLite would sort the points too, in a temporary file
         return [_stored(row, row["key"], row["name"]) for row in rows]
+
+    def usable_among(self, ids: Sequence[int]) -> set[int]:
+        rows = self.workspace.database.execute(
+            f"SELECT d.id FROM {_USABLE} AND d.id IN (SELECT value FROM json_each(?))", (json.dumps(ids),)
+        )
+        return {row[0] for row in rows}
 
     def drawings(self) -> list[Drawing]:
         """The usable drawings, without their ids."""

@@ -1,0 +1,50 @@
+"""Where drawings lie on the chart: by their features if there are one or two, else on the forest map."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pellucid.algorithms.layout import place
+from pellucid.algorithms.targets import Targets
+from pellucid.analysis.atlas import draw_atlas
+from pellucid.analysis.predictor import Training
+from pellucid.analysis.settings import MapSettings
+from pellucid.analysis.sketch.recogniser import Recogniser
+from pellucid.data.drawings import Strokes
+
+
+class Chart(NamedTuple):
+    axes: dict[str, str]
+    training: np.ndarray  # positions, spanning 0 to 1
+    place: Callable[[list[Strokes]], np.ndarray]
+
+
+def is_flat(recogniser: Recogniser) -> bool:
+    return len(recogniser.columns) <= 2
+
+
+def on_plane(points: np.ndarray) -> np.ndarray:
+    """A single feature lies along the middle of the chart."""
+    return np.pad(points, ((0, 0), (0, 2 - points.shape[1])), constant_values=0.5)
+
+
+def draw_chart(recogniser: Recogniser, labels: list[str]) -> Chart:
+    """`labels` are those of the training drawings."""
+    points = recogniser.points[: len(labels)]
+    if is_flat(recogniser):
+        x, y, *_ = *recogniser.columns, ""
+        axes = {"kind": "features", "x": x, "y": y}
+        return Chart(axes, on_plane(points), lambda drawings: on_plane(recogniser.place(drawings)))
+
+    names, classes = np.unique(labels, return_inverse=True)
+    columns = np.arange(points.shape[1])
+    targets = Targets.of_classes(classes, len(names))
+    bins, training = Training.of(points, np.zeros(len(columns), bool), targets, None, 0)
+    drawn = draw_atlas(training, columns, MapSettings(), None)
+    atlas, low, span = drawn.atlas, drawn.position.min(axis=0), np.ptp(drawn.position, axis=0).clip(1e-9)
+
+    def on_map(drawings: list[Strokes]) -> np.ndarray:
+        return (place(atlas.neighbours(bins.codes(recogniser.place(drawings))), atlas.position) - low) / span
+
+    return Chart({"kind": "map", "x": "", "y": ""}, (drawn.position - low) / span, on_map)

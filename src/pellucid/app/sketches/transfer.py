@@ -1,0 +1,55 @@
+"""The routes that import and export drawings."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from pellucid.app.bodies import limited_body
+from pellucid.app.sketches.recognising import studio_of
+from pellucid.data.drawings import MAX_BYTES, read_drawings
+from pellucid.store.drawings import DrawingStore
+
+BATCH = 250  # drawings saved at a time, so that a class's saves get their turns
+
+
+async def import_file(request: Request) -> Response:
+    name, data = request.query_params.get("name") or "The file", await limited_body(request, MAX_BYTES)
+    return StreamingResponse(_lines(studio_of(request).store, name, data), media_type="application/x-ndjson")
+
+
+def _lines(store: DrawingStore, name: str, data: bytes) -> Iterator[str]:
+    percents: SimpleQueue[int | None] = SimpleQueue()
+    worker = ThreadPoolExecutor(1)
+    job = worker.submit(_import, store, name, data, lambda share: percents.put(int(100 * share)))
+    job.add_done_callback(lambda _: percents.put(None))
+    worker.shutdown(wait=False)
+    told = -1
+    for percent in iter(percents.get, None):
+        if percent > told:
+            told = percent
+            yield json.dumps({"done": percent, "total": 100}) + "\n"
+    yield json.dumps(job.result()) + "\n"
+
+
+def _import(store: DrawingStore, name: str, data: bytes, progress: Callable[[float], None]) -> dict[str, Any]:
+    found, problems = read_drawings(name, data, lambda _, share: progress(share / 2))
+    real = [drawing for drawing in found if not drawing.generated]
+    if len(real) < len(found):
+        problems.append(f"{name} holds generated drawings, which are kept apart from real ones and left out.")
+    added = done = 0
+    try:
+        while batch := real[done : done + BATCH]:
+            added += store.add(batch)
+            done += len(batch)
+            progress((1 + done / len(real)) / 2)
+    except sqlite3.OperationalError as error:
+        problems.append(
+            f"{name}: {len(real) - done:,} drawings could not be saved ({error}). Import it again."
+        )
+    return {"finished": True, "added": added, "skipped": done - added, "problems": problems}
