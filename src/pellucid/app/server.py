@@ -16,7 +16,7 @@ from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Respon
 from starlette.routing import Route
 
 import pellucid.render
-from pellucid.app import learning, sketches, tables
+from pellucid.app import joining, learning, sketches, tables
 from pellucid.app.access import CLASS_PATH, Access, Guard
 from pellucid.errors import InputError
 from pellucid.store.workspace import Workspace
@@ -44,6 +44,7 @@ def create_app(workspace: Workspace, access: Access) -> Guard:
             yield
 
     pages = [
+        joining.route,
         *(Route(path, lambda _: HTMLResponse(PAGE)) for path in ("/", CLASS_PATH)),
         Route(f"{CLASS_PATH}app.js", lambda _: FileResponse(SCRIPT, media_type="text/javascript")),
     ]
