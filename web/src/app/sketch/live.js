@@ -3,7 +3,7 @@ import { percent } from "../../format.js";
 import { createPad } from "./pad.js";
 import { thumbnail } from "./thumbnail.js";
 
-const MOST_SHARES = 4;
+const MOST_SHARES = 3;
 const MOST_NEAREST = 10;
 
 /**

@@ -80,6 +80,8 @@ export function createPad({ onChange = () => {}, signal, buttons = [] } = {}) {
     if (event.pointerId === pointer?.id) pointer = null;
   }
 
+  // Despite touch-action, Chromium takes a quick stroke for a fling, and spends the next tap on stopping it.
+  canvas.addEventListener("touchstart", (event) => event.preventDefault(), { signal, passive: false });
   canvas.addEventListener("pointerdown", press, { signal });
   canvas.addEventListener("pointermove", move, { signal });
   for (const name of ["pointerup", "pointercancel", "lostpointercapture"])
