@@ -43,6 +43,8 @@ def tables():
     for rows in (150, 100_000):
         twins("k-means, defaults", rows, 8, "KMeans(8, random_state=0)")
         twins("EM, defaults", rows, 8, "GaussianMixture(8, random_state=0)")
+    for shape in ((150, 50), (150, 500), (100_000, 50)):
+        twins("EM, diagonal", *shape, "GaussianMixture(8, covariance_type='diag', random_state=0)")
     for job, estimator in (
         ("EM, 20 steps", "GaussianMixture(8, tol=0, max_iter=20, random_state=0)"),
         ("k-means to convergence", "KMeans(8, init=X[:8], tol=0)"),

@@ -18,6 +18,21 @@ X, three = datasets.make_classification({rows}, 20, **shape, random_state=0)
 two, x = three == 0, X[:, :1].copy()
 y = X @ np.arange(20) / 50 + np.sin(x[:, 0]) + np.random.default_rng(0).normal(size={rows})
 """
+# Redundant columns, and a target that they all but settle, rule out the quickest factorisation.
+AWKWARD = """
+import numpy as np, pellucid
+from sklearn import datasets, linear_model
+X, two = datasets.make_classification({}, {}, random_state=0)
+y = X @ np.arange(X.shape[1]) + np.random.default_rng(0).normal(size=len(X))
+"""
+
+
+def awkward_shapes():
+    for shape in ((100_000, 4), (100_000, 50), (150, 50), (83, 2300)):
+        setup, repeats = AWKWARD.format(*shape), 21 if shape[0] < 1000 else 3
+        for fit in ("LinearRegression().fit(X, y)", "LogisticRegression().fit(X, two)"):
+            times = (call_time(setup, f"{home}.{fit}", repeats) for home in ("pellucid", "linear_model"))
+            report(f"{fit}, {shape[0]:,} × {shape[1]:,}", *times)
 
 
 def cases(rows):
@@ -53,5 +68,6 @@ if __name__ == "__main__":
     for rows, repeats in ((150, 21), (100_000, 3)):
         for case in cases(rows):
             compare(rows, *case, repeats)
+    awkward_shapes()
     for rows in (10_000, 100_000)[: 1 + ("--long" in sys.argv)]:
         compare(rows, *lowess(0), 1)

@@ -8,7 +8,11 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [
     page
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+    for page in (
+        ROOT / "README.md",
+        *sorted(ROOT.glob("docs/*.md")),
+        *sorted(ROOT.glob("docs/learners/*.md")),
+    )
     if "```python\n" in page.read_text("utf-8")
 ]
 

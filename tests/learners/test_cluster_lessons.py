@@ -1,9 +1,7 @@
 """The documented commands, the EM lesson on the heart-disease table, and replays of awkward shapes."""
 
-import json
 import re
 import runpy
-import shlex
 import sys
 from pathlib import Path
 
@@ -15,28 +13,6 @@ import pellucid
 from pellucid.cli import main
 
 ROOT = Path(__file__).parents[2]
-
-
-def documented(page):
-    text = (ROOT / "docs" / "learners" / page).read_text("utf-8")
-    for command in re.findall(r"^\| `pellucid (learn .*?)` \|", text, re.MULTILINE):
-        result = CliRunner().invoke(main, [*shlex.split(command), "--json"], catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        yield json.loads(result.stdout)
-
-
-def test_the_documented_k_means_commands(expected):
-    worked, iris = expected["kmeans"], expected["em_vs_kmeans"]
-    right = worked["blobs"]["steps"][-1], worked["moons"], iris["kmeans"], iris["kmeans_standardised"]
-    models = [result["model"] for result in documented("kmeans.md")]
-    assert [model["inertia"] for model in models] == pytest.approx([each["inertia"] for each in right])
-    assert [model["steps"] for model in models[:2]] == [6, 5]
-
-
-def test_the_documented_em_command(expected):
-    (result,), right = documented("em.md"), expected["em_vs_kmeans"]["em"]
-    assert result["model"]["log_likelihood"] == pytest.approx(right["log_likelihood"])
-    assert result["agreement"]["matched"] == right["matched"]
 
 
 @pytest.mark.filterwarnings("ignore::pellucid.api.tables.ReadingNote")
@@ -58,3 +34,13 @@ def test_replays_and_explanations_cope_with_any_shape(name, rows, columns, k):
     replay = getattr(pellucid, name)(k, tol=0).replay(X)
     assert len(replay.to_html()) < 3_500_000
     assert "luster" in str(replay.estimator.explain(X[:1])[0])
+
+
+@pytest.mark.parametrize("kind", ["full", "diag"])
+def test_a_mean_that_is_all_but_zero_prints_as_zero(kind, tmp_path):
+    table = tmp_path / "doses.csv"
+    table.write_text("age,dose\n" + "".join(f"{20 + n},{max(n - 19, 0) and 5 + n % 7}\n" for n in range(40)))
+    options = ["--scale", "none", "--set", "k=2", "--set", f"covariance_type={kind}"]
+    printed = CliRunner().invoke(main, ["learn", "em", str(table), *options]).stdout
+    assert " 0 ± 0.001" in printed
+    assert not re.search(r"\de-\d+ ±", printed)

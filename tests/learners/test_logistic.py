@@ -101,4 +101,4 @@ def test_the_gradient_equals_finite_differences(classes):
     objective = Objective(Data(*generated(30, 4, classes), classes), Settings())
     weights = np.random.default_rng(0).normal(size=(len(objective.truth), 5))
     differences = approx_fprime(weights.ravel(), lambda flat: objective.at(flat.reshape(weights.shape))[0])
-    assert_allclose(objective.gradient(weights, objective.at(weights)[1]).ravel(), differences, atol=1e-4)
+    assert_allclose(objective.at(weights)[2].ravel(), differences, atol=1e-4)

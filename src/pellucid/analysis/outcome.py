@@ -16,12 +16,22 @@ MOST_CODES = 10  # whole numbers with no more values than this are classes
 MOST_CLASSES = 100
 _YES_LIKE = re.compile("y|yes|t|true|1|pos|positive|present|case|event|dead|died|deceased|ja|oui|s[ií]|sim")
 _NO_LIKE = re.compile("n|no|false|neg|negative|absent|control|healthy|normal|benign|alive|nein|non")
+_OPPOSITES = {
+    "yes": "no",
+    "y": "n",
+    "true": "false",
+    "t": "f",
+    "1": "0",
+    "positive": "negative",
+    "pos": "neg",
+}
+_OPPOSITES |= {no: yes for yes, no in _OPPOSITES.items()}
 
 
 def read_outcome(
-    table: Table, name: str, task: str | None, positive: tuple[str, ...]
+    table: Table, name: str, task: str | None, positive: tuple[str, ...], one_will_do: bool = False
 ) -> tuple[Outcome, list[str]]:
-    """The outcome, and notes on what was decided about it."""
+    """The outcome, and notes on what was decided about it. With `one_will_do`, a lone class gains a second."""
     column = table.column(name)
     schema = Schema.of(table, [column.name])
     feature, values = schema.features[0], schema.encode(table)[:, 0]
@@ -60,6 +70,8 @@ def read_outcome(
         )
     else:
         names = [feature.levels[int(place)] for place in distinct]
+    if len(names) == 1 and one_will_do:
+        return _lone_class(column.name, names[0], positive, values)
     if len(names) == 1:
         raise InputError(f"{where} has only one class, {names[0]!r}. At least two are needed.")
     spelled, (names, event) = names, _pooled(names, positive, where)
@@ -117,6 +129,28 @@ def reread_outcome(trained: Outcome, table: Table) -> Outcome:
     alike = [_alike(name, list(spellings)) for name in names]
     places = [trained.classes.index(spellings[found[0]]) if len(found) == 1 else np.nan for found in alike]
     return replace(trained, values=np.array(places, float)[which], follow_up=None)
+
+
+def _lone_class(
+    column: str, name: str, positive: tuple[str, ...], values: np.ndarray
+) -> tuple[Outcome, list[str]]:
+    """Beside a class that has no rows, so that a prediction can still go either way."""
+    opposite = _OPPOSITES.get(name.lower(), "")
+    other = (
+        opposite.title() if name.istitle() else opposite.upper() if name.isupper() else opposite
+    ) or f"not {name}"
+    if positive:
+        is_event = any(_alike(wanted, [name]) for wanted in positive)
+        other = other if is_event else listed(sorted(set(positive)), "or")
+    else:
+        is_event = not (_NO_LIKE.fullmatch(name.lower()) or _YES_LIKE.fullmatch(opposite))
+    classes = sorted((name, other))
+    places = np.where(np.isnan(values), np.nan, classes.index(name))
+    note = (
+        f"{column} is always {name}, so {'every' if is_event else 'no'} row is positive. "
+        f"The other class is called {other}; --positive names the positive one."
+    )
+    return Outcome(column, tuple(classes), classes.index(name if is_event else other), places), [note]
 
 
 def _pooled(names: list[str], positive: tuple[str, ...], where: str) -> tuple[list[str], str | None]:

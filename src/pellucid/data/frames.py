@@ -105,7 +105,7 @@ def _from_values(label: str, values: np.ndarray, name: str) -> pl.Series:
         return pl.Series(label, values)
     if values.dtype.kind in "Mm":
         return pl.Series(label, values.astype(f"{values.dtype.kind}8[us]"))
-    cells = [None if _is_missing(cell) else cell for cell in values.tolist()]
+    cells = [None if is_missing(cell) else cell for cell in values.tolist()]
     types = set(map(type, cells)) - {type(None)}
     if types <= {str}:
         return pl.Series(label, cells, pl.String)
@@ -115,10 +115,10 @@ def _from_values(label: str, values: np.ndarray, name: str) -> pl.Series:
                 return pl.Series(label, [cell if cell is None else int(cell) for cell in cells], pl.Int64)
         elif all(issubclass(x, Real) for x in types):
             return pl.Series(label, np.array(cells, float), nan_to_null=True)
-    return pl.Series(label, [_spelled(cell) for cell in cells], pl.String)
+    return pl.Series(label, [spelled(cell) for cell in cells], pl.String)
 
 
-def _is_missing(cell: object) -> bool:
+def is_missing(cell: object) -> bool:
     if isinstance(cell, str):
         return False
     if isinstance(cell, float | np.floating | np.datetime64):
@@ -126,7 +126,7 @@ def _is_missing(cell: object) -> bool:
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
-def _spelled(cell: object) -> str | None:
+def spelled(cell: object) -> str | None:
     if isinstance(cell, dt.date):
         return cell.isoformat()
     if isinstance(cell, bytes):

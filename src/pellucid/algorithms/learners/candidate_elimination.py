@@ -111,10 +111,12 @@ def _eliminate(
     specific, general = np.full(X.shape[1], EMPTY, np.int32), np.full((1, X.shape[1]), ANY, np.int32)
     negative, negatives = ~positive, frozen(X[:0])
     stops = [*conjunctions.widening_rows(X, positive), len(X) - 1]
-    row = 0
+    row, bounds = 0, (frozen(specific[None]), frozen(general))
     while row < len(X) and len(general):
-        if row >= SINGLE_STEPS:
-            row = conjunctions.first_accepted(general, X, negative, row, stops[bisect_left(stops, row)])
+        telling = conjunctions.first_accepted(general, X, negative, row, stops[bisect_left(stops, row)])
+        for quiet in range(row, min(telling, SINGLE_STEPS)):
+            yield Step(int(order[quiet]), bool(positive[quiet]), *bounds, 0, 0, False, negatives, levels)
+        row = telling
         wrong = meets(general, X[row]).all(axis=1) != positive[row]
         before, kept = specific, general[~wrong]
         if positive[row]:
@@ -122,11 +124,11 @@ def _eliminate(
         elif wrong.any():
             general = _specialised(kept, general[wrong], specific, X[row], levels, settings)
             negatives = frozen(np.vstack((negatives, X[row])))
+        bounds = frozen(specific[None][: len(general)]), frozen(general)
         yield Step(
             int(order[row]),
             bool(positive[row]),
-            frozen(specific[None][: len(general)]),
-            frozen(general),
+            *bounds,
             int(wrong.sum()),
             len(general) - len(kept),
             bool((specific != before).any()),
@@ -148,14 +150,10 @@ def _specialised(
     empty = specific[0] == EMPTY
     parts, members = [kept], len(kept)
     for column, held in enumerate(specific.tolist()):
-        parents = wrong[wrong[:, column] == ANY]
         for value in range(levels[column]) if empty else [] if held == ANY else [held]:
             if value == row[column]:
                 continue
-            children = parents.copy()
-            children[:, column] = value
-            # Children never cover one another, and only a member with the same new constraint can cover one.
-            parts.append(children[_uncovered(kept[kept[:, column] == value], children)])
+            parts.append(_children(kept, wrong, column, value))
             members += len(parts[-1])
             if members > settings.max_general:
                 first = "" if settings.positives_first else "set positives_first=true, "
@@ -167,14 +165,23 @@ def _specialised(
 
 
 @kernel
-def _uncovered(members: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    free = np.empty(len(candidates), np.bool_)
-    for candidate in range(len(candidates)):
-        member = 0
-        while member < len(members) and not accepts(members[member], candidates[candidate]):
-            member += 1
-        free[candidate] = member == len(members)
-    return free
+def _children(kept: np.ndarray, parents: np.ndarray, column: int, value: int) -> np.ndarray:
+    """The parents with one more constraint, unless a kept member covers them.
+
+    Children never cover one another, and only a member with the same new constraint can cover one.
+    """
+    children, count = np.empty(parents.shape, np.int32), 0
+    for parent in range(len(parents)):
+        if parents[parent, column] == ANY:
+            for place in range(parents.shape[1]):
+                children[count, place] = value if place == column else parents[parent, place]
+            member = 0
+            while member < len(kept) and not (
+                kept[member, column] == value and accepts(kept[member], children[count])
+            ):
+                member += 1
+            count += member == len(kept)
+    return children[:count].copy()
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:

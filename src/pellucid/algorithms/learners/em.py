@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pellucid.algorithms.centres import nearest
-from pellucid.algorithms.gaussians import Mixture, Moments, diagonals, gaps_from, moments
+from pellucid.algorithms.gaussians import Mixture, Moments, diagonals, moments
 from pellucid.algorithms.learners import Data, kmeans
 from pellucid.algorithms.learners.cluster_checks import (
     check_amount,
@@ -49,6 +49,10 @@ class Settings:
         check_choice("covariance_type", self.covariance_type, ("full", "tied", "diag", "spherical"))
         check_choice("init_params", self.init_params, ("kmeans", "k-means++", "random_from_data", "random"))
 
+    @property
+    def diagonal(self) -> bool:
+        return self.covariance_type in ("diag", "spherical")
+
 
 class Evidence(NamedTuple):
     """A responsibility is weight × density, over the sum of those for every component."""
@@ -64,7 +68,7 @@ class Step(NamedTuple):
     iteration: int
     weights: np.ndarray
     means: np.ndarray
-    covariances: np.ndarray  # whole matrices, whatever the covariance type
+    covariances: np.ndarray  # a matrix for each component, or its diagonal if the type has no more
     log_likelihood: float  # of all the rows together
     gain: float  # on the step before
     stop: str  # "tol" or "max_iter" on the last step
@@ -90,8 +94,8 @@ class Model(NamedTuple):
         return self.mixture().evaluate(X)[0]
 
     def explain(self, row: np.ndarray) -> Evidence:
-        mixture, gaps = self.mixture(), gaps_from(self.means, row[None])
-        shares, squares = mixture.shares(gaps)[0][:, 0], mixture.squared_distances(gaps)[:, 0]
+        mixture = self.mixture()
+        shares, squares = mixture.shares(row[None])[0][:, 0], mixture.squared_distances(row[None])[:, 0]
         return Evidence(
             int(shares.argmax()), shares, self.weights, mixture.log_peaks - squares / 2, squares**0.5
         )
@@ -101,9 +105,8 @@ class Model(NamedTuple):
 
     def check(self, columns: int) -> None:
         k = self.weights.size
-        check_arrays(
-            (self.weights, (k,)), (self.means, (k, columns)), (self.covariances, (k, columns, columns))
-        )
+        shape = (k, columns) if self.covariances.ndim == 2 else (k, columns, columns)
+        check_arrays((self.weights, (k,)), (self.means, (k, columns)), (self.covariances, shape))
         if self.weights.min() <= 0:
             raise ValueError("a component has no weight")
         self.mixture()  # LinAlgError is a ValueError
@@ -136,23 +139,23 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
 
 
 def compact(matrices: np.ndarray, covariance_type: str) -> np.ndarray:
-    """One matrix for each component, in the shape that scikit-learn gives this covariance type."""
+    """One matrix or diagonal for each component, in the shape that scikit-learn gives this covariance type."""
     forms = {
         "full": matrices,
         "tied": matrices[0],
         "diag": diagonals(matrices),
-        "spherical": matrices[:, 0, 0],
+        "spherical": diagonals(matrices)[:, 0],
     }
     return forms[covariance_type].copy()
 
 
 def _given(settings: Settings, columns: int) -> dict[str, np.ndarray]:
     k, kind = settings.n_components, settings.covariance_type
-    identities = np.broadcast_to(np.eye(columns), (k, columns, columns))
+    ones = np.broadcast_to(1.0, (k, columns) if settings.diagonal else (k, columns, columns))
     shapes = {"weights_init": (k,), "means_init": (k, columns), "kmeans_init": (k, columns)}
     given = {
         name: starting_values(name, getattr(settings, name), shape)
-        for name, shape in (shapes | {"precisions_init": compact(identities, kind).shape}).items()
+        for name, shape in (shapes | {"precisions_init": compact(ones, kind).shape}).items()
         if getattr(settings, name) is not None
     }
     if (weights := given.get("weights_init")) is not None and (
@@ -160,14 +163,11 @@ def _given(settings: Settings, columns: int) -> dict[str, np.ndarray]:
     ):
         raise InputError("weights_init must be positive and add up to 1.")
     if (precisions := given.pop("precisions_init", None)) is not None:
-        if kind in ("diag", "spherical"):
-            precisions = identities * precisions.reshape(k, -1, 1)
-        if (
-            not np.allclose(precisions, precisions.swapaxes(-1, -2))
-            or np.linalg.eigvalsh(precisions).min() <= 0
-        ):
+        symmetric = settings.diagonal or np.allclose(precisions, precisions.swapaxes(-1, -2))
+        if not symmetric or (precisions if settings.diagonal else np.linalg.eigvalsh(precisions)).min() <= 0:
             raise InputError("precisions_init must be symmetric and positive definite.")
-        given["covariances"] = np.broadcast_to(np.linalg.inv(precisions), identities.shape)
+        inverses = 1 / precisions.reshape(k, -1) if settings.diagonal else np.linalg.inv(precisions)
+        given["covariances"] = ones * inverses
     return given
 
 
@@ -196,7 +196,8 @@ def _start(
         shares, centres = random.dirichlet(np.ones(k), len(X)), X[[0] * k]
     else:
         shares = np.eye(k)[nearest(X, centres)]
-    weights, means, covariances = _maximise(moments(X, shares, centres), centres, settings, floor)
+    sums = moments(X, shares, centres, settings.diagonal)
+    weights, means, covariances = _maximise(sums, centres, settings, floor)
     return given.get(names[0], weights), given.get(names[1], means), given.get(names[2], covariances)
 
 
@@ -232,22 +233,24 @@ def _climb(X: np.ndarray, parameters: Parameters, settings: Settings, floor: np.
         parameters = _maximise(sums, means, settings, floor)
         if ((parameters[1] - means) ** 2 > 1e3 * diagonals(parameters[2])).any():
             # Moments about a far point have lost their digits, so take them again about the new means.
-            sums = moments(X, mixture.evaluate(X)[0], parameters[1])
+            sums = moments(X, mixture.evaluate(X)[0], parameters[1], settings.diagonal)
             parameters = _maximise(sums, parameters[1], settings, floor)
 
 
 def _maximise(sums: Moments, about: np.ndarray, settings: Settings, floor: np.ndarray) -> Parameters:
     sizes = sums.sizes.clip(min=1e-14)  # a component with no rows stays where it is
-    weights, shifts, identity = sizes / sizes.sum(), sums.pulls / sizes[:, None], np.eye(len(floor))
-    found = sums.products / sizes[:, None, None] - shifts[:, :, None] * shifts[:, None, :]
-    found = (found + found.transpose(0, 2, 1)) / 2
+    weights, shifts = sizes / sizes.sum(), sums.pulls / sizes[:, None]
+    if settings.diagonal:
+        variances = found = sums.products / sizes[:, None] - shifts**2
+    else:
+        found = sums.products / sizes[:, None, None] - shifts[:, :, None] * shifts[:, None, :]
+        found = (found + found.transpose(0, 2, 1)) / 2
+        variances = np.einsum("kcc->kc", found)  # a view that can be written to
     # By default a sliver of each variance is added too, so that rows on a line can be fitted at any scale.
-    found += identity * (floor + (1e-10 * diagonals(found)[:, None] if settings.reg_covar is None else 0))
+    variances += floor + (1e-10 * variances if settings.reg_covar is None else 0)
     match settings.covariance_type:
         case "tied":
             found[:] = np.tensordot(weights, found, 1)
-        case "diag":
-            found *= identity
         case "spherical":
-            found = identity * diagonals(found).mean(axis=1)[:, None, None]
+            found[:] = found.mean(axis=1, keepdims=True)
     return weights, about + shifts, found

@@ -10,7 +10,14 @@ import numpy as np
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
 from pellucid.algorithms.learners.log_odds import indicators, log_loss, probabilities
-from pellucid.algorithms.learners.regression import Inference, independent, judge, require_finite, triangle
+from pellucid.algorithms.learners.regression import (
+    Inference,
+    cached_blocks,
+    independent,
+    judge,
+    require_finite,
+    triangle,
+)
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
 
@@ -46,6 +53,7 @@ class Step(NamedTuple):
     length: float  # the share of the proposed move that was taken
     method: str  # "Newton" or "L-BFGS"
     state: str  # "moving", "converged" or "separated"
+    means: np.ndarray  # of the columns
     errors: np.ndarray | None = None  # standard errors, once an unpenalised fit has converged
 
 
@@ -92,48 +100,60 @@ class Objective:
     def __init__(self, data: Data, settings: Settings) -> None:
         assert data.y is not None
         X, self.free = data.X, int(settings.fit_intercept)
-        self.centres = np.ones(len(X)) @ X / len(X) * self.free
+        self.means = frozen(np.ones(len(X)) @ X / len(X))
+        self.centres = self.means * self.free
         self.design = np.empty((len(X), self.free + X.shape[1]))
-        self.design[:, : self.free] = 1
-        np.subtract(X, self.centres, out=self.design[:, self.free :])
+        self.squares = np.zeros(self.design.shape[1])
+        for block in cached_blocks(X):
+            part = self.design[block]
+            part[:, : self.free] = 1
+            np.subtract(X[block], self.centres, out=part[:, self.free :])
+            self.squares += np.einsum("ij,ij->j", part, part)
+        require_finite(self.squares)
         self.used = np.arange(1 - self.free, 1 + X.shape[1])
         if not settings.strength:
             removed = np.append([0] * self.free, abs(self.centres)) * np.sqrt(len(X))
             kept = independent(triangle(self.design), removed, len(X)).kept
             if len(kept) < len(self.used):
-                self.design, self.used = self.design[:, kept], self.used[kept]
+                self.design, self.used, self.squares = (
+                    self.design[:, kept],
+                    self.used[kept],
+                    self.squares[kept],
+                )
         self.ridge = settings.strength * (self.used > 0)
         self.truth = indicators(data.y, data.classes)
-        self.squares = np.einsum("ij,ij->j", self.design, self.design)
-        require_finite(self.squares)
 
-    def at(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, chances = log_loss(weights @ self.design.T, self.truth)
-        return loss + float(np.vdot(weights * self.ridge, weights)) / 2, chances
+    def at(self, weights: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The loss, the probabilities and the gradient, reading each block of rows from memory once."""
+        chances, gradient = np.empty_like(self.truth), weights * self.ridge
+        total = float(np.vdot(gradient, weights)) / 2
+        for block in cached_blocks(self.design):
+            part, truth = self.design[block], self.truth[:, block]
+            loss, chances[:, block] = log_loss(weights @ part.T, truth)
+            total += loss
+            gradient += (chances[:, block] - truth) @ part
+        return total, chances, gradient
 
-    def gradient(self, weights: np.ndarray, chances: np.ndarray) -> np.ndarray:
-        return (chances - self.truth) @ self.design + weights * self.ridge
-
-    def curvature(self, chances: np.ndarray, stride: int = 1) -> np.ndarray:
-        """The log loss's second derivatives, from every `stride`th row."""
-        design, chances, size = self.design[::stride], chances[:, ::stride], len(self.used)
+    def curvature(self, design: np.ndarray, chances: np.ndarray) -> np.ndarray:
+        """The log loss's second derivatives, summed over some rows."""
+        size = len(self.used)
         curvature = np.empty((len(chances) * size,) * 2)
         blocks = curvature.reshape(len(chances), size, len(chances), size)
         for a, chance in enumerate(chances):
             for b in range(a + 1):
                 block = (design.T * (chance * ((a == b) - chances[b]))) @ design
-                blocks[a, :, b] = blocks[b, :, a] = block * stride
+                blocks[a, :, b] = blocks[b, :, a] = block
         return curvature
 
     def stiffness(self, chances: np.ndarray, stride: int) -> np.ndarray:
         """The whole loss's curvature, made safe to solve with."""
-        matrix, count = self.curvature(chances, stride), len(chances)
+        sample, count = np.ascontiguousarray(self.design[::stride]), len(chances)
+        matrix = self.curvature(sample, chances[:, ::stride]) * stride
         diagonal = self.ridge + 1e-15 * self.squares
         if stride > 1:  # a sample can miss a rare column altogether
-            sampled = np.einsum("ij,ij->j", self.design[::stride], self.design[::stride]) * stride
-            diagonal = (
-                diagonal + (sampled < self.squares / 4) * self.squares * (chances * (1 - chances)).mean()
-            )
+            sampled = np.einsum("ij,ij->j", sample, sample) * stride
+            if (missed := sampled < self.squares / 4).any():
+                diagonal = diagonal + missed * self.squares * (chances * (1 - chances)).mean()
         if count > 1:  # adding the same to every class's score changes nothing, so hold that still
             terms = np.flatnonzero(self.ridge == 0)
             matrix.reshape(count, len(diagonal), count, -1)[:, terms, :, terms] += (
@@ -142,10 +162,20 @@ class Objective:
         matrix.flat[:: len(matrix) + 1] += np.tile(diagonal, count)
         return matrix
 
+    def spreads(self) -> np.ndarray:
+        """Each term's scale for L-BFGS. With more columns than rows the optimum is a mixture of the rows,
+        and only moves that treat the columns alike stay among those mixtures."""
+        own = self.squares[self.free :]
+        if len(own) <= len(self.design) or own.max() > 100 * np.median(own):
+            return self.squares
+        return np.append(self.squares[: self.free], np.full(len(own), own.mean()))
+
     def errors(self, chances: np.ndarray) -> np.ndarray:
         """Standard errors for each later class against the first, from the curvature at the optimum."""
         later, size = chances[len(chances) > 1 :], len(self.used)
-        covariance = np.linalg.inv(self.curvature(later)).reshape(len(later), size, len(later), size)
+        covariance = np.linalg.inv(self.curvature(self.design, later)).reshape(
+            len(later), size, len(later), size
+        )
         change = self.uncentred(np.eye(size))[:, self.used]
         errors = np.full((len(later), 1 + len(self.centres)), np.nan)
         for place in range(len(later)):
@@ -154,7 +184,7 @@ class Objective:
 
     def uncentred(self, weights: np.ndarray) -> np.ndarray:
         full = np.zeros((len(weights), 1 + len(self.centres)))
-        full[:, self.used] = weights
+        full[:, self.used if len(self.used) < full.shape[1] else slice(None)] = weights
         full[:, 0] -= full[:, 1:] @ self.centres
         return full
 
@@ -175,8 +205,7 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
     if last.errors is not None:
         errors = last.errors
         estimates[np.isnan(errors)] = np.nan
-    means = np.ones(len(data.X)) @ data.X / len(data.X)
-    return Model(weights, means, judge(estimates, errors), last.loss, last.iteration, last.state)
+    return Model(weights, last.means, judge(estimates, errors), last.loss, last.iteration, last.state)
 
 
 def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
@@ -189,19 +218,17 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
     # Newton's last step squares the error, so going on to the exact optimum is nearly free.
     enough = max(min(settings.tol**3, 1e-12) if newton else settings.tol**2, 1e-15) * rows
     memory: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=10)
-    loss, chances = objective.at(weights)
-    gradient = objective.gradient(weights, chances)
-    yield Step(0, frozen(objective.uncentred(weights)), loss, 0.0, method, "moving")
+    loss, chances, gradient = objective.at(weights)
+    stiffness = np.tile(objective.spreads() / 4 / len(weights) + objective.ridge, len(weights))
+    yield Step(0, frozen(objective.uncentred(weights)), loss, 0.0, method, "moving", objective.means)
     for iteration in range(1, settings.max_iter + 1):
         if curved:
             stiffness = objective.stiffness(chances, stride)
-        else:
-            stiffness = np.tile(objective.squares / 4 / len(weights) + objective.ridge, len(weights))
         move = -_direction(gradient.ravel(), stiffness, memory).reshape(weights.shape)
-        promised, before = -float(np.vdot(gradient, move)), loss
+        promised, before, previous = -float(np.vdot(gradient, move)), loss, gradient
         for halvings in range(60):
             length = 0.5**halvings
-            loss, chances = objective.at(weights + length * move)
+            loss, chances, gradient = objective.at(weights + length * move)
             if loss <= before - 1e-4 * length * promised + 1e-13 * rows:
                 break
         weights = weights + length * move
@@ -209,10 +236,10 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
         if not penalised and _separated(objective, chances, move, state):
             state = "separated"
         errors = frozen(objective.errors(chances)) if state == "converged" and not penalised else None
-        yield Step(iteration, frozen(objective.uncentred(weights)), loss, length, method, state, errors)
+        reached = frozen(objective.uncentred(weights))
+        yield Step(iteration, reached, loss, length, method, state, objective.means, errors)
         if state != "moving":
             return
-        previous, gradient = gradient, objective.gradient(weights, chances)
         if not newton and np.vdot(move, gradient - previous) > 0:
             memory.append((length * move.ravel(), (gradient - previous).ravel()))
 

@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.learners.limits import shaped
 from pellucid.errors import InputError
+
+BLOCK_CELLS = 80_000
 
 
 class Inference(NamedTuple):
@@ -43,8 +46,21 @@ def triangle(table: np.ndarray) -> np.ndarray:
         # Cholesky is several times quicker but squares the condition number.
         if lengths.all() and np.linalg.eigvalsh(products / lengths / lengths[:, None])[0] > 1e-4:
             return np.linalg.cholesky(products).T
-        return np.asarray(np.linalg.qr(table, mode="r"))
+        # A block fits the cache, and the blocks' triangles together stand for the table.
+        parts = [_reflected(table[block]) for block in cached_blocks(table, 8 * table.shape[1])]
+        return _reflected(np.vstack(parts)) if len(parts) > 1 else parts[0]
     return table
+
+
+def cached_blocks(table: np.ndarray, fewest_rows: int = 256) -> list[slice]:
+    return blocks(len(table), max(fewest_rows, BLOCK_CELLS // max(table.shape[1], 1)))
+
+
+def _reflected(table: np.ndarray) -> np.ndarray:
+    """Householder's R, by the recursive routine, which is the quicker on few columns."""
+    from scipy.linalg.lapack import dgeqrt
+
+    return np.triu(dgeqrt(min(16, *table.shape), table)[0][: table.shape[1]])
 
 
 def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
@@ -52,11 +68,16 @@ def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
 
     `removed` is the length that centring took from each term, whose rounding remains.
     """
-    noise = 1e-11 * np.linalg.norm(terms, axis=0) + 1e-14 * removed
+    lengths = np.sqrt(np.einsum("ij,ij->j", terms, terms))
+    noise = 1e-11 * lengths + 1e-14 * removed
     require_finite(noise)
     count = terms.shape[1]
-    if most >= count and (abs(terms.diagonal()) > noise).all() and not np.tril(terms, -1).any():
-        return Basis(np.arange(count), np.eye(count, len(terms)))
+    triangular = len(terms) >= count and not np.tril(terms, -1).any()
+    likely = np.flatnonzero((abs(terms.diagonal()) if triangular else lengths) > noise)[:most]
+    if triangular and len(likely) == count:
+        return Basis(likely, np.eye(count, len(terms)))
+    if len(likely) and (basis := _confirmed(terms, likely, noise, most)):
+        return basis
     kept: list[int] = []
     directions = np.zeros((min(most + 1, count), len(terms)))
     for place, term in enumerate(terms.T):
@@ -69,6 +90,18 @@ def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
             if len(kept) >= most:
                 break
     return Basis(np.array(kept, np.int64), directions[: len(kept)])
+
+
+def _confirmed(terms: np.ndarray, likely: np.ndarray, noise: np.ndarray, most: int) -> Basis | None:
+    """One factorisation in place of a loop, if `likely` are just the terms that the loop would keep."""
+    directions, parts = np.linalg.qr(terms[:, likely])
+    if (abs(parts.diagonal()) <= noise[likely]).any():
+        return None
+    passed = np.delete(np.arange(likely[-1] + 1 if len(likely) == most else terms.shape[1]), likely)
+    explained = directions @ (directions.T @ terms[:, passed] * (likely[:, None] < passed))
+    if (np.linalg.norm(terms[:, passed] - explained, axis=0) > noise[passed]).any():
+        return None
+    return Basis(likely, directions.T)
 
 
 def judge(estimates: np.ndarray, errors: np.ndarray, freedom: int | None = None) -> Inference:

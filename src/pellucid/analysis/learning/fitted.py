@@ -57,8 +57,8 @@ def guess(problem: Problem, fold: Fold) -> np.ndarray:
 
 
 def held_out(problem: Problem, fold: Fold, learner: Learner, settings: Any, recipe: Recipe) -> np.ndarray:
-    """Outputs for a fold's test rows. Training rows of one class can only teach that class."""
-    outcome = problem.outcome
+    """Outputs for a fold's test rows. Training rows of one class teach most learners only that class."""
+    outcome = None if learner.learns_a_concept else problem.outcome
     if outcome and outcome.classes and not np.ptp(outcome.values[fold.train]):
         return guess(problem, fold)
     return fit_rows(problem, fold.train, learner, settings, recipe).predict(problem.values[fold.test])

@@ -69,12 +69,11 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
         if target in chosen:
             raise InputError(f"{table.name}: {quoted(target)} is the target, so --columns cannot name it.")
         aside[target] = "it is only compared with the clusters" if clustering else "it is the target"
-        outcome, said = read_outcome(
-            table, target, _task(table, target, learner, question), question.positive
-        )
+        task = _task(table, target, learner, question)
+        outcome, said = read_outcome(table, target, task, question.positive, learner.learns_a_concept)
         notes += said
     if outcome and not clustering:
-        if learner.gives == ("two classes",) and len(outcome.classes) > 2:
+        if learner.learns_a_concept and len(outcome.classes) > 2:
             raise InputError(
                 f"{table.name}: {learner.title} needs two classes, and {quoted(outcome.name)} has "
                 f"{len(outcome.classes)}. Name the one to learn with --positive."
@@ -95,7 +94,7 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
         units = table.cells[chosen[0]].rank("dense").fill_null(0).to_numpy().astype(int)
     else:
         schema, values = _encoded(table, reasons, chosen)
-        if outcome and not clustering and len(rows) >= FEWEST_ROWS_FOR_LEAKS:
+        if outcome and not clustering and len(rows) >= FEWEST_ROWS_FOR_LEAKS and np.ptp(outcome.values[rows]):
             subjects = subjects or _found_subjects(table, outcome, schema, values, chosen)
             if subjects and subjects.is_code and reasons[subjects.column] is None:
                 reasons = _reasons(table, chosen, aside | {subjects.column: SUBJECT_REASON})

@@ -19,6 +19,11 @@ class Learner(NamedTuple):
         return self.name.replace("-", "_")
 
     @property
+    def learns_a_concept(self) -> bool:
+        """Such a learner has something to learn from positive or negative rows alone."""
+        return self.gives == ("two classes",)
+
+    @property
     def algorithm(self) -> ModuleType:
         return import_module(f"pellucid.algorithms.learners.{self.module}")
 

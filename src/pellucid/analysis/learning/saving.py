@@ -31,7 +31,8 @@ def saved_lesson(learned: Learned) -> Saved:
         replace(model, outcome=outcome),
         np.unique(problem.units[problem.rows], return_inverse=True)[1],
     )
-    if units.max() + 1 >= FEWEST_SCORED and (prediction := _cross_validated(learned)) is not None:
+    scorable = units.max() + 1 >= FEWEST_SCORED and np.ptp(outcome.values)
+    if scorable and (prediction := _cross_validated(learned)) is not None:
         model = replace(model, prediction=prediction, score=score_of(prediction, targets_of(outcome), units))
     return Saved(model, notes=problem.notes)
 

@@ -108,7 +108,8 @@ class LearnerEstimator(BaseEstimator):
         classes, positive = [], None
         if is_classifier(self):
             check_classification_targets(y)
-            self.classes_, y = np.unique(y, return_inverse=True)
+            self.classes_ = np.unique(y)
+            y = np.searchsorted(self.classes_, y)  # quicker than sorting the rows
             classes = [str(label) for label in self.classes_]
             positive = default_event(classes, y)
         elif y is not None:

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pellucid.algorithms.learners.codes import rank_codes
 from pellucid.api.learners.base import LearnerClassifier
-from pellucid.data.frames import _is_missing, _spelled
+from pellucid.data.frames import is_missing, spelled
 from pellucid.errors import InputError
 
 MISSING = "(missing)"
@@ -62,8 +62,8 @@ def labels_for(rows: np.ndarray, y: Any) -> np.ndarray:
         raise InputError(f"X has {len(rows):,} rows and y has {len(y):,}. Give one label for each row.")
     if y.dtype.kind == "f" and np.isinf(y).any():
         raise InputError("y holds an infinity, which is not a class. Leave that row out.")
-    if y.dtype.kind in "Of" and any(map(_is_missing, set(y.tolist()))):
-        row = [_is_missing(label) for label in y.tolist()].index(True)
+    if y.dtype.kind in "Of" and any(map(is_missing, set(y.tolist()))):
+        row = [is_missing(label) for label in y.tolist()].index(True)
         raise InputError(f"y has no label (NaN) for row {row + 1:,}. Leave out the rows without one.")
     return y
 
@@ -102,7 +102,7 @@ def _distinct(column: np.ndarray) -> tuple[list[str], np.ndarray]:
 
 
 def _spelling(cell: Any) -> str:
-    return MISSING if _is_missing(cell) else str(_spelled(cell + 0.0 if isinstance(cell, float) else cell))
+    return MISSING if is_missing(cell) else str(spelled(cell + 0.0 if isinstance(cell, float) else cell))
 
 
 def _coded(columns: list[tuple[list[str], np.ndarray]], levels: tuple[tuple[str, ...], ...]) -> np.ndarray:

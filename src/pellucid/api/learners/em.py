@@ -7,6 +7,7 @@ from sklearn.base import DensityMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from pellucid.algorithms.gaussians import whole
 from pellucid.algorithms.learners.cluster_checks import check_whole
 from pellucid.algorithms.learners.em import compact
 from pellucid.analysis.learning.lesson import Lesson
@@ -66,15 +67,19 @@ class GaussianMixture(DensityMixin, LearnerEstimator):
         check_whole("n_samples", n_samples, 1)
         random, model = check_random_state(self.random_state), self.model_
         counts = random.multinomial(n_samples, model.weights)
-        rows = map(random.multivariate_normal, model.means, model.covariances, counts)
+        rows = map(random.multivariate_normal, model.means, map(whole, model.covariances), counts)
         return np.vstack(list(rows)), np.repeat(np.arange(len(counts)), counts)
 
     def _adopt(self, lesson: Lesson, model: Any) -> Self:
-        whiteners = model.mixture().whiteners
-        factors = whiteners.transpose(0, 2, 1)
+        factors = whiteners = model.mixture().whiteners
+        if lesson.settings.diagonal:
+            precisions = whiteners**2
+        else:
+            factors = whiteners.transpose(0, 2, 1)
+            precisions = factors @ whiteners
         self.weights_, self.means_ = model.weights.copy(), model.means.copy()
         self.covariances_, self.precisions_, self.precisions_cholesky_ = (
-            compact(each, self.covariance_type) for each in (model.covariances, factors @ whiteners, factors)
+            compact(each, self.covariance_type) for each in (model.covariances, precisions, factors)
         )
         self.converged_, self.n_iter_ = model.stop == "tol", model.iterations
         self.lower_bound_ = (model.log_likelihood - model.gain) / len(lesson.data.X)

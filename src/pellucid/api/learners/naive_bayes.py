@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.api.learners.base import LearnerClassifier
 from pellucid.api.learners.categories import labels_for
-from pellucid.data.frames import _is_missing
+from pellucid.data.frames import is_missing
 from pellucid.errors import InputError
 
 
@@ -70,7 +70,7 @@ def _texts(X: Any) -> np.ndarray:
     cells = cells.ravel()
     if set(map(type, cells.tolist())) != {str}:
         for row, cell in enumerate(cells):
-            if _is_missing(cell):
+            if is_missing(cell):
                 cells[row] = ""
             elif not isinstance(cell, str):
                 raise InputError(f"Row {row + 1:,} of X holds {type(cell).__name__}, not text. Pass strings.")

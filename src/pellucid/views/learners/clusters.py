@@ -64,6 +64,8 @@ def centre_table(
 ) -> Grid:
     """A row for each cluster. Of many columns, those in which the centres differ most."""
     names, digits = lesson.names, digits_for(centres)
+    negligible = 1e-12 * lesson.data.X.std(axis=0) if spreads is None else 1e-3 * spreads
+    centres = np.where(abs(centres) < negligible, 0, centres)
     shown = np.sort((-centres.std(axis=0)).argsort(kind="stable")[:MOST_COLUMNS])
 
     def cell(cluster: int, column: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pellucid.algorithms.gaussians import Mixture, diagonals
+from pellucid.algorithms.gaussians import Mixture, diagonals, whole
 from pellucid.algorithms.learners.em import Model, Settings, Step
 from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Dots, Frame, Plot, Stroke
@@ -128,8 +128,14 @@ def _sentence(settings: Settings, step: Step) -> str:
     ending = f"; the run ends, as {ENDINGS[step.stop]}" if step.stop else ""
     return (
         "Each component is fitted to its shares of the rows (M) and the rows are shared out again (E), "
-        f"so the log-likelihood {'rises' if step.gain >= 0 else 'falls'} by {number(abs(step.gain))}{ending}."
+        f"so the log-likelihood {_change(step)}{ending}."
     )
+
+
+def _change(step: Step) -> str:
+    if abs(step.gain) < max(1e-4, 1e-7 * abs(step.log_likelihood)):  # too little for the formula to show
+        return "barely changes"
+    return f"{'rises' if step.gain > 0 else 'falls'} by {number(abs(step.gain))}"
 
 
 def _plot(lesson: Lesson, plane: Plane, fit: Step | Model, title: str, *marks: Dots) -> Plot:
@@ -139,7 +145,7 @@ def _plot(lesson: Lesson, plane: Plane, fit: Step | Model, title: str, *marks: D
     angles = np.linspace(0, 2 * np.pi, np.clip(300 // len(fit.means), 17, 49))  # many ellipses are small ones
     circle, ellipses = 2 * np.stack([np.cos(angles), np.sin(angles)]), []
     for place, centre in enumerate(plane.project(fit.means)[: 2 * clusters.MOST_NAMED]):
-        shadow = plane.basis.T @ fit.covariances[place] @ plane.basis
+        shadow = plane.basis.T @ whole(fit.covariances[place]) @ plane.basis
         if not plane.basis[:, 1].any():
             shadow[1, 1] = 0.25  # with one column, as tall as the spread that keeps the dots apart
         sizes, directions = np.linalg.eigh(shadow)

@@ -1,0 +1,32 @@
+"""The quicker routes for tall, wide and redundant tables give the answers of the plain ones."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import datasets, linear_model
+
+import pellucid
+from pellucid.algorithms.learners.regression import independent, triangle
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_term_is_kept_just_if_it_raises_the_rank(seed):
+    random = np.random.default_rng(seed)
+    table = random.integers(-1, 2, random.integers(2, 12, 2)).astype(float)
+    table = np.hstack([table, table[:, :1] - table[:, -1:], 0 * table[:, :1]])
+    table = random.permutation(table, axis=1)
+    ranks = [0, *(np.linalg.matrix_rank(table[:, : end + 1]) for end in range(table.shape[1]))]
+    kept = independent(triangle(table), np.zeros(table.shape[1]), len(table)).kept
+    assert kept.tolist() == np.flatnonzero(np.diff(ranks)).tolist()
+
+
+@pytest.mark.parametrize("shape", [(5001, 50), (150, 50), (40, 600)])
+def test_fits_with_redundant_columns(shape):
+    X, two = datasets.make_classification(*shape, random_state=1)
+    y = X @ np.arange(shape[1]) + np.random.default_rng(0).normal(size=len(X))
+    exact = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean(), rcond=1e-10)[0]
+    assert_allclose(pellucid.LinearRegression().fit(X, y).coef_, exact, atol=1e-8)
+    twin = linear_model.LogisticRegression(tol=1e-10, max_iter=5000).fit(X, two)
+    assert_allclose(
+        pellucid.LogisticRegression().fit(X, two).predict_proba(X), twin.predict_proba(X), atol=1e-3
+    )
