@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from pellucid.api.predict import TablePrediction as TablePrediction
     from pellucid.api.predict import predict_table as predict_table
     from pellucid.api.regions import decision_regions as decision_regions
+    from pellucid.api.sketch_features import sketch_feature as sketch_feature
     from pellucid.api.tables import read_table as read_table
 
 # Each name is imported on first use, so that the command starts without numba or scikit-learn.
@@ -69,6 +70,7 @@ _HOMES = {
     "palette": "palette",
     "predict_table": "predict",
     "read_table": "tables",
+    "sketch_feature": "sketch_features",
 }
 __all__ = ["InputError", "__version__", "plot"]
 __all__.extend(_HOMES)

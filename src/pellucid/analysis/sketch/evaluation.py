@@ -1,11 +1,13 @@
 """How well a recogniser does on drawings by people it has never seen."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pellucid.analysis.sketch import recogniser as recognisers
+from pellucid.analysis.sketch.features import far_outside
 from pellucid.analysis.sketch.recogniser import Recogniser
 from pellucid.data.drawings import Drawing
 from pellucid.errors import InputError
@@ -22,6 +24,18 @@ class Evaluation(NamedTuple):
     baseline: float  # of picking a training label at random
     recogniser: Recogniser
     points: np.ndarray  # the test drawings' scaled features
+    test: tuple[Drawing, ...]
+
+    @property
+    def outside(self) -> list[Drawing]:
+        """Drawings far outside the pad. They are scored like the rest, until somebody flags them."""
+        return [one for one in (*self.recogniser.drawings, *self.test) if far_outside(one.strokes)]
+
+    def confusion(self) -> tuple[tuple[str, ...], list[list[int]]]:
+        """The labels, and how often a drawing of each (a row) was taken for each (a column)."""
+        labels = recognisers.labels_of((*self.recogniser.drawings, *self.test))
+        pairs = Counter(zip((drawing.label for drawing in self.test), self.predictions, strict=True))
+        return labels, [[pairs[drawn, guessed] for guessed in labels] for drawn in labels]
 
 
 def split(drawings: Sequence[Drawing]) -> tuple[list[Drawing], list[Drawing]]:
@@ -61,7 +75,10 @@ def score(recogniser: Recogniser, test: Sequence[Drawing]) -> Evaluation:
     answers = recogniser.shares(points).argmax(axis=1)
     right, baseline = int((answers == truth).sum()), float((truth >= 0).mean() / len(labels))
     predictions, curve = tuple(labels[at] for at in answers), _curve(recogniser, points, truth)
-    return Evaluation(right, len(test), right / len(test), predictions, curve, baseline, recogniser, points)
+    accuracy = right / len(test)
+    return Evaluation(
+        right, len(test), accuracy, predictions, curve, baseline, recogniser, points, tuple(test)
+    )
 
 
 def _curve(recogniser: Recogniser, points: np.ndarray, truth: np.ndarray) -> tuple[tuple[int, float], ...]:
