@@ -14,6 +14,7 @@ from pellucid.cli.learn import learn_command
 from pellucid.cli.map import map_command
 from pellucid.cli.palette import palette_command
 from pellucid.cli.predict import predict_command
+from pellucid.cli.sketch import sketch_command
 from pellucid.errors import InputError
 from pellucid.version import __version__
 
@@ -54,3 +55,4 @@ main.add_command(explore_command)
 main.add_command(learn_command)
 main.add_command(compare_command)
 main.add_command(palette_command)
+main.add_command(sketch_command)

@@ -175,7 +175,8 @@ def _bicycle(pen: Pen) -> None:
             pen.ring(-0.1, 0, 0.12)
     elif pen.maybe(0.5):
         pen.line((wheel - 1, 0.1), (1 - wheel, 0.1))
-    saddle, grip = seat + (-0.04, pen.between(0.1, 0.35)), head + (-0.08, pen.between(0.25, 0.65))
+    saddle = np.add(seat, (-0.04, pen.between(0.1, 0.35)))
+    grip = np.add(head, (-0.08, pen.between(0.25, 0.65)))
     pen.line(seat, saddle)
     pen.ring(saddle[0], saddle[1], pen.between(0.12, 0.26), pen.between(0.05, 0.5))
     pen.line(head, grip)

@@ -1,0 +1,28 @@
+"""What DRAWINGS means to every `pellucid sketch` command."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pellucid.errors import InputError
+
+if TYPE_CHECKING:
+    from pellucid.data.drawings import Drawing
+
+
+def drawings_from(source: str, progress: Callable[[str, float], None]) -> list["Drawing"]:
+    """From a file, a folder, a workspace or the example. What is left out is named on standard error."""
+    from pellucid.data.drawings import load_drawings
+    from pellucid.store.drawings import DrawingStore
+    from pellucid.store.workspace import DATABASE, Workspace
+
+    if (Path(source).expanduser() / DATABASE).is_file():
+        if drawings := DrawingStore(Workspace(source)).drawings():
+            return drawings
+        raise InputError(f"The workspace {source} has no drawings, or all are flagged. Draw or import some.")
+    drawings, problems = load_drawings(source, progress)
+    for problem in problems:
+        click.echo("Left out " + "".join(sign if sign.isprintable() else " " for sign in problem), err=True)
+    return drawings
