@@ -1,0 +1,100 @@
+"""What the child process can be asked to do. The server itself never imports this."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pellucid.app.tables import files
+from pellucid.app.tables.choices import map_options
+from pellucid.app.tables.preview import preview
+from pellucid.data.options import ReadOptions
+from pellucid.data.reading import load_table
+from pellucid.data.table import Table
+from pellucid.data.writing import rows_writer, write_atomically
+
+Progress = Callable[[str, float], None]
+Settings = dict[str, Any]
+
+
+def _map(progress: Progress, source: str, reading: Settings, options: Settings, folder: str) -> Settings:
+    progress("Reading the table", 0.02)
+    from pellucid.analysis.map_job import map_with_model
+    from pellucid.api.map_table import TableMap
+    from pellucid.app.tables.cases import inputs_of
+    from pellucid.views.map_report import map_scene
+
+    run = map_with_model(load_table(source, ReadOptions(**reading)), map_options(options), None, progress)
+    progress("Writing the report", 0.9)
+    mapped, place = TableMap(run), _created(folder)
+    result = mapped.to_dict()
+    _write_reports(place, lambda row_data: map_scene(run.result, row_data), result)
+    mapped.save_rows(place / files.ROWS)
+    mapped.save_model(place / files.MODEL)
+    write_atomically(place / files.INPUTS, json.dumps({"inputs": inputs_of(run)}, allow_nan=False))
+    summary = {name: result[name] for name in ("rows", "target", "signal", "score")}
+    return summary | {"subgroups": len(result["subgroups"])}
+
+
+def _predict(
+    progress: Progress, model: str, source: str, reading: Settings, options: Settings, folder: str
+) -> Settings:
+    progress("Reading the new cases", 0.05)
+    from pellucid.analysis.model_file import read_model
+    from pellucid.analysis.predict import predict_batches
+    from pellucid.analysis.predict_export import predictions_dict
+    from pellucid.data.batches import read_batches
+    from pellucid.views.predict_report import predictions_scene
+
+    fitted, place = read_model(model).model, _created(folder)
+    batches = read_batches(source, ReadOptions(**reading), [x.name for x in fitted.schema.features])
+    with rows_writer(place / files.ROWS) as write:
+
+        def write_and_tell(table: Table, added: dict[str, np.ndarray]) -> None:
+            write(table, added)
+            progress(f"Rows placed so far: {table.first_row + table.cells.height:,}", 0.5)
+
+        ids, group = tuple(options.get("id", ())), options.get("group")
+        predicted = predict_batches(fitted, batches, write_and_tell, ids=ids, group=group)
+    progress("Writing the report", 0.9)
+    result = predictions_dict(predicted)
+    _write_reports(place, lambda row_data: predictions_scene(predicted, row_data), result)
+    return {name: result[name] for name in ("rows", "target")}
+
+
+def _cases(_: Progress, **arguments: Any) -> Settings:
+    from pellucid.app.tables.cases import explain_cases
+
+    return explain_cases(**arguments)
+
+
+def _learn(_: Progress, **arguments: Any) -> Settings:
+    from pellucid.app.learning.answering import answer
+
+    return answer(**arguments)
+
+
+def _created(folder: str) -> Path:
+    Path(folder).mkdir(parents=True)
+    return Path(folder)
+
+
+def _write_reports(folder: Path, scene_of: Callable[[bool], Any], result: Settings) -> None:
+    from pellucid.render.html import page_answers, render_page
+
+    scene = scene_of(True)
+    write_atomically(folder / files.SCENE, page_answers(scene))
+    write_atomically(folder / files.REPORT, render_page(scene))
+    write_atomically(folder / files.SUMMARY, render_page(scene_of(False)))
+    write_atomically(folder / files.RESULT, json.dumps(result, allow_nan=False))
+
+
+TASKS: dict[str, Callable[..., Settings]] = {
+    "map": _map,
+    "predict": _predict,
+    "cases": _cases,
+    "learn": _learn,
+    "preview": lambda _, **arguments: preview(**arguments),
+}
