@@ -12,9 +12,7 @@ from starlette.exceptions import HTTPException
 
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.learning.settings import settings_from
-from pellucid.app.learning.asking import Asked
 from pellucid.app.learning.catalogue import WORDS, catalogue
-from pellucid.app.learning.sources import Source
 from pellucid.app.learning.worker import Worker
 from pellucid.cli import main
 from pellucid.errors import InputError
@@ -74,6 +72,17 @@ def test_the_form_offers_only_values_that_the_learner_takes(name):
             assert str(chosen).lower() == word
 
 
+def test_an_upload_is_learned_from_until_it_is_deleted(app, tmp_path):
+    text = "size,kind\n" + "".join(f"{i}.5,{'ab'[i > 5]}\n" for i in range(12))
+    (tmp_path / "-my sizes.csv").write_text(text)
+    table = app.owner.post("/api/tables", params={"name": "-my sizes.csv"}, content=text).json()["id"]
+    reply = replay(app, algorithm="logistic", table=table)
+    assert reply["result"] == from_the_command(reply, tmp_path)
+    assert str(app.workspace) not in json.dumps(reply)
+    app.owner.delete(f"/api/tables/{table}").raise_for_status()
+    assert app.owner.get("/api/learn/columns", params={"table": table}).status_code == 404
+
+
 def test_a_request_cannot_name_a_path(app, tmp_path):
     path = tmp_path / "private.csv"
     path.write_text("hidden,y\n1,a\n2,b\n3,a\n")
@@ -90,11 +99,11 @@ def test_a_request_cannot_name_a_path(app, tmp_path):
     ("change", "message"),
     [
         ({"algorithm": ["knn"]}, "algorithm must be one of"),
-        ({"output": "page.html"}, "no option"),
+        ({"output": "page.html"}, "no setting"),
         ({"set": ["k=0"]}, "1 or more"),
         ({"set": "k=3"}, "list of texts"),
         ({"folds": "3"}, "whole number"),
-        ({"scale": "huge"}, "scale must be"),
+        ({"scale": "huge"}, "one of none"),
         ({"target": "colour"}, "colour"),
         ({"points": [[1, 1, "A"], [2, 2, "A"]]}, "second class"),
         ({"points": [[1, 1, "A"], [2, 11, "B"]]}, "Point 2"),
@@ -110,8 +119,8 @@ def test_bad_input_gets_one_message(app, change, message):
 
 @pytest.mark.parametrize(("longest", "refusal"), [(0.5, InputError), (600, HTTPException)])
 def test_endless_work_is_stopped_when_late_or_abandoned_and_the_next_is_answered(longest, refusal):
-    endless = Asked.of({"algorithm": "network", "set": ["max_iter=1e9", "n_iter_no_change=1e9"]})
-    source, worker, answers = Source(("example:iris",)), Worker(longest), iter([False])
+    endless = {"algorithm": "network", "set": ["max_iter=1e9", "n_iter_no_change=1e9"]}
+    source, worker, answers = "example:iris", Worker(longest), iter([False])
 
     async def gone_once_started():
         return next(answers, True)
@@ -120,12 +129,12 @@ def test_endless_work_is_stopped_when_late_or_abandoned_and_the_next_is_answered
         return False
 
     async def ask_twice():
-        with pytest.raises(refusal):
-            await worker.run(gone_once_started, "replay", source, endless)
-        worker.longest = 600
-        return json.loads(await worker.run(waiting, "columns", source))
+        try:
+            with pytest.raises(refusal):
+                await worker.run(gone_once_started, source=source, options=endless)
+            worker.longest = 600
+            return json.loads(await worker.run(waiting, source=source))
+        finally:
+            await worker.child.stop()
 
-    try:
-        assert asyncio.run(ask_twice())["columns"][-1] == "species"
-    finally:
-        worker.stop()
+    assert asyncio.run(ask_twice())["columns"][-1] == "species"

@@ -5,39 +5,55 @@ from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.app.bodies import json_object
-from pellucid.app.learning.asking import Asked
+from pellucid.app.learning.asking import checked_options
 from pellucid.app.learning.catalogue import catalogue
-from pellucid.app.learning.sources import named_source, painted_source
+from pellucid.app.learning.painted import painted_csv
 from pellucid.app.learning.worker import Worker
+from pellucid.errors import InputError
+from pellucid.store.analyses import Analyses, NotKeptError
 
 LARGEST_REQUEST = 256 << 10
 
 
 async def _columns(request: Request) -> Response:
-    source = await run_in_threadpool(
-        named_source, request.app.state.workspace, request.query_params.get("table")
-    )
-    return await _answer(request, "columns", source)
+    source = await run_in_threadpool(_source, request, request.query_params.get("table"))
+    return await _answer(request, source=source)
 
 
 async def _replay(request: Request) -> Response:
     body = await json_object(request, LARGEST_REQUEST)
-    asked = Asked.of(body)
+    options = checked_options(body)
     if "points" in body:
-        source = painted_source(body["points"], LEARNERS[asked.algorithm])
-    else:
-        source = await run_in_threadpool(named_source, request.app.state.workspace, body.get("table"))
-    return await _answer(request, "replay", source, asked)
+        painted = painted_csv(body["points"], LEARNERS[options["algorithm"]])
+        return await _answer(request, source="points.csv", painted=painted, options=options)
+    source = await run_in_threadpool(_source, request, body.get("table"))
+    return await _answer(request, source=source, options=options)
 
 
-async def _answer(request: Request, job: str, *arguments: object) -> Response:
-    text = await request.app.state.learning_worker.run(request.is_disconnected, job, *arguments)
+def _source(request: Request, table: object) -> str:
+    """A request names a built-in or an upload. Only the store turns that into a path."""
+    from pellucid.data.examples import EXAMPLES
+
+    if table in [f"example:{name}" for name in EXAMPLES]:
+        return str(table)
+    if not (isinstance(table, str) and table.isalnum()):
+        raise InputError("table must be a built-in, such as example:iris, or the id of an upload.")
+    store = Analyses(request.app.state.workspace)
+    try:
+        return store.source(store.upload(table))
+    except NotKeptError as error:
+        raise HTTPException(404, str(error)) from None
+
+
+async def _answer(request: Request, **arguments: object) -> Response:
+    text = await request.app.state.learning_worker.run(request.is_disconnected, **arguments)
     return Response(text, media_type="application/json")
 
 
@@ -54,4 +70,4 @@ async def lifespan(app: Starlette) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        worker.stop()
+        await worker.child.stop()

@@ -1,13 +1,16 @@
-"""The work behind each request. It runs in the worker's process, and returns the reply's JSON text."""
+"""The work behind each request. Only the child process imports this."""
 
 import json
+from pathlib import PurePath
+from typing import Any
 
-from pellucid.analysis.learning.job import Testing, learn
+from pellucid.analysis.learning.job import Learned, Testing, learn
 from pellucid.analysis.learning.preparation import Recipe
 from pellucid.analysis.learning.problem import Question, pose
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.app.learning.asking import Asked
-from pellucid.app.learning.sources import Source
+from pellucid.app.learning.asking import command
+from pellucid.data.options import ReadOptions
+from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 from pellucid.render.html import page_answers
@@ -15,33 +18,41 @@ from pellucid.views.learn_export import learned_dict
 from pellucid.views.learn_report import learned_scene
 
 MOST_CELLS = 2_000_000
+PAINTED_KINDS = {"x": "number", "y": "number"}  # points on whole numbers could be taken for codes
 
 
-def columns(source: Source) -> str:
-    table = _small_table(source)
-    return json.dumps({"name": table.name, "columns": [column.name for column in table.columns]})
-
-
-def replay(source: Source, asked: Asked) -> str:
-    learner, option = LEARNERS[asked.algorithm], asked.options.get
-    positive, cases = ((option(name),) if option(name) else () for name in ("positive", "case"))
-    question = Question(option("target"), ignore=asked.ignore, positive=positive)
-    problem = pose(_small_table(source), learner, question)
-    testing = Testing(split=option("split"), folds=option("folds"))
-    learned = learn(problem, learner, asked.settings, Recipe(option("scale")), testing, cases)
+def answer(source: str, painted: str | None = None, options: dict[str, Any] | None = None) -> dict[str, str]:
+    """The replay, or without `options` the table's columns: as text, which the server passes on unparsed."""
+    table = _small_table(source, painted)
+    if options is None:
+        return {"json": json.dumps({"columns": table.frame.columns})}
+    learned = _learned(table, options)
+    kinds = (word for pair in PAINTED_KINDS.items() for word in ("--kind", "=".join(pair)) if painted)
+    file = PurePath(source).name
     reply = {
-        "command": asked.command(source.words),
-        "inputs": [feature.name for feature in problem.schema.features],
-        "csv": source.painted,
+        "command": command(options, [f"./{file}" if file.startswith("-") else file, *kinds]),
+        "inputs": [feature.name for feature in learned.problem.schema.features],
+        "csv": painted,
         "result": learned_dict(learned),
     }
-    # The answers are JSON text already, and can be megabytes long.
     answers = page_answers(learned_scene(learned, on_page=True))
-    return f'{json.dumps(reply, allow_nan=False)[:-1]}, "answers": {answers}}}'
+    return {"json": f'{json.dumps(reply, allow_nan=False)[:-1]}, "answers": {answers}}}'}
 
 
-def _small_table(source: Source) -> Table:
-    table = source.load()
+def _learned(table: Table, options: dict[str, Any]) -> Learned:
+    learner, option = LEARNERS[options["algorithm"]], options.get
+    positive, cases = ((options[name],) if name in options else () for name in ("positive", "case"))
+    question = Question(option("target"), ignore=tuple(option("ignore", ())), positive=positive)
+    recipe, testing = Recipe(option("scale")), Testing(split=option("split"), folds=option("folds"))
+    return learn(pose(table, learner, question), learner, tuple(option("set", ())), recipe, testing, cases)
+
+
+def _small_table(source: str, painted: str | None) -> Table:
+    table = (
+        load_table(source, ReadOptions(kinds=PAINTED_KINDS), painted.encode())
+        if painted
+        else load_table(source)
+    )
     if (cells := table.cells.height * table.cells.width) > MOST_CELLS:
         raise InputError(
             f"{table.name} has {cells:,} cells, and this page takes up to {MOST_CELLS:,}. "
