@@ -74,7 +74,7 @@ def test_a_round_from_start_to_end(app, join, device):
     assert saved(app, guest) == [(MARKUP, PROMPTS)]
     name, file = guest.download()
     assert file == {"student": MARKUP, "session": int(name.removesuffix(".json")), "drawings": drawings}
-    assert file["session"] / 1000 == pytest.approx(time.time(), abs=3600)
+    assert file["session"] / 1000 == pytest.approx(time.time(), abs=25 * 3600)
 
 
 def test_the_teachers_labels_stay_text_and_a_browser_is_one_contributor(app, join):
@@ -241,3 +241,13 @@ def test_importing_the_file_of_a_saved_round_adds_nothing(app, join):
     progress = app.owner.post("/api/sketch/import", params={"name": name}, json=file)
     assert json.loads(progress.text.splitlines()[-1])["problems"] == []
     assert saved(app, guest) == before
+
+
+def test_namesakes_who_start_in_the_same_millisecond_stay_apart(app, join):
+    for _ in range(2):
+        guest = join(name=None)
+        guest.page.evaluate("() => { Date.now = () => 1.8e12 }")
+        guest.start("Ada")
+        draw_and(guest, "Next")
+        everyone = saved(app, guest)
+    assert everyone == [("Ada", ["car"])] * 2

@@ -2,7 +2,7 @@ import { fill, h } from "../../dom.js";
 import { download } from "../../download.js";
 import { downloadButton } from "../../icons.js";
 import { api } from "../api.js";
-import { forget, onChangeInOtherTab, recall, remember, survivesReload } from "./memory.js";
+import { contributorId, forget, onChangeInOtherTab, recall, remember, survivesReload } from "./memory.js";
 import { outboxStatus, post, resendRefused, sendWaiting } from "./outbox.js";
 import { createPad } from "./pad.js";
 import { thumbnail } from "./thumbnail.js";
@@ -42,7 +42,7 @@ export async function collectPage(element, { signal, settings }) {
       const name = input.value.trim();
       if (!name) return fill(problem, "Type your name first.");
       remember("name", name);
-      if (!recall("round")) remember("round", newRound());
+      if (!recall("round")) remember("round", { drawings: [] });
       resendRefused();
       show();
     }
@@ -93,7 +93,7 @@ export async function collectPage(element, { signal, settings }) {
 
   function thank(round) {
     function again() {
-      remember("round", newRound());
+      remember("round", { drawings: [] });
       show();
     }
     present(
@@ -128,9 +128,8 @@ export async function collectPage(element, { signal, settings }) {
 
 const heading = (...text) => h("h2", { tabindex: -1 }, text);
 
-const newRound = () => ({ session: Date.now(), drawings: [] });
-
-function downloadRound({ session, drawings }) {
+function downloadRound({ drawings }) {
+  const session = contributorId();
   const file = { student: recall("name"), session, drawings: Object.fromEntries(drawings) };
   download(`${session}.json`, new Blob([JSON.stringify(file)], { type: "application/json" }));
 }

@@ -1,5 +1,6 @@
 // What this browser remembers across a reload. Each value has its own key, so that two tabs lose nothing.
 const PREFIX = "pellucid.sketch.";
+const DAY_MS = 86_400_000;
 // Values that the browser had no room for last as long as the page.
 const unstored = new Map();
 
@@ -32,6 +33,15 @@ export function keysUnder(start) {
 export function onChangeInOtherTab(callback, signal) {
   const listener = ({ key }) => key?.startsWith(PREFIX) && callback(key.slice(PREFIX.length));
   addEventListener("storage", listener, { signal });
+}
+
+/**
+ * The browser's id on the server, and the "session" of its files, so that importing them adds nothing twice.
+ * The format wants a millisecond timestamp. A class starts together, so it is a random one from the past day.
+ */
+export function contributorId() {
+  if (!recall("contributor")) remember("contributor", Date.now() - Math.floor(Math.random() * DAY_MS));
+  return recall("contributor");
 }
 
 /** Unlike crypto.randomUUID, this exists on a page served over plain HTTP. */

@@ -2,7 +2,15 @@
 import { fill, h } from "../../dom.js";
 import { counted } from "../../format.js";
 import { api } from "../api.js";
-import { forget, keysUnder, onChangeInOtherTab, randomId, recall, remember } from "./memory.js";
+import {
+  contributorId,
+  forget,
+  keysUnder,
+  onChangeInOtherTab,
+  randomId,
+  recall,
+  remember,
+} from "./memory.js";
 
 const WAITING = "waiting.";
 const RETRY_MS = 3000;
@@ -42,8 +50,7 @@ export async function sendWaiting() {
 }
 
 async function send(key) {
-  if (!recall("contributor")) remember("contributor", randomId());
-  const body = { ...recall(key), contributor: recall("contributor"), name: recall("name") };
+  const body = { ...recall(key), contributor: String(contributorId()), name: recall("name") };
   try {
     const { saved } = await api("/class/api/drawings", { body, signal: AbortSignal.timeout(PATIENCE_MS) });
     if (!saved) throw new Error("The answer was cut short.");
