@@ -4,13 +4,14 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from queue import SimpleQueue
-from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from pellucid.app.bodies import limited_body
+from pellucid.app.sketches.answers import Answer
 from pellucid.app.sketches.recognising import studio_of
 from pellucid.data.drawings import MAX_BYTES, read_drawings
 from pellucid.store.drawings import DrawingStore
@@ -24,21 +25,20 @@ async def import_file(request: Request) -> Response:
 
 
 def _lines(store: DrawingStore, name: str, data: bytes) -> Iterator[str]:
-    percents: SimpleQueue[int | None] = SimpleQueue()
+    news: SimpleQueue[Answer | None] = SimpleQueue()
     worker = ThreadPoolExecutor(1)
-    job = worker.submit(_import, store, name, data, lambda share: percents.put(int(100 * share)))
-    job.add_done_callback(lambda _: percents.put(None))
+    job = worker.submit(_import, store, name, data, news.put)
+    job.add_done_callback(lambda _: news.put(None))
     worker.shutdown(wait=False)
-    told = -1
-    for percent in iter(percents.get, None):
-        if percent > told:
-            told = percent
-            yield json.dumps({"done": percent, "total": 100}) + "\n"
+    for progress, _ in groupby(iter(news.get, None)):
+        yield json.dumps(progress) + "\n"
     yield json.dumps(job.result()) + "\n"
 
 
-def _import(store: DrawingStore, name: str, data: bytes, progress: Callable[[float], None]) -> dict[str, Any]:
-    found, problems = read_drawings(name, data, lambda _, share: progress(share / 2))
+def _import(store: DrawingStore, name: str, data: bytes, tell: Callable[[Answer], None]) -> Answer:
+    found, problems = read_drawings(
+        name, data, lambda _, share: tell({"stage": "reading", "done": int(100 * share), "total": 100})
+    )
     real = [drawing for drawing in found if not drawing.generated]
     if len(real) < len(found):
         problems.append(f"{name} holds generated drawings, which are kept apart from real ones and left out.")
@@ -47,7 +47,7 @@ def _import(store: DrawingStore, name: str, data: bytes, progress: Callable[[flo
         while batch := real[done : done + BATCH]:
             added += store.add(batch)
             done += len(batch)
-            progress((1 + done / len(real)) / 2)
+            tell({"stage": "saving", "done": done, "total": len(real)})
     except sqlite3.OperationalError as error:
         problems.append(
             f"{name}: {len(real) - done:,} drawings could not be saved ({error}). Import it again."
