@@ -4,6 +4,7 @@ import click
 
 from pellucid.cli.drawings import drawings_from
 from pellucid.cli.progress import showing_progress
+from pellucid.cli.sketch_recognise import evaluate_command, recognize_command
 from pellucid.errors import InputError
 
 
@@ -14,6 +15,10 @@ def sketch_command() -> None:
     DRAWINGS is a file saved from the pad, a Quick, Draw! .ndjson file, a folder or zip of those, a
     workspace, or the generated example:sketches.
     """
+
+
+sketch_command.add_command(evaluate_command)
+sketch_command.add_command(recognize_command)
 
 
 @sketch_command.command("import")

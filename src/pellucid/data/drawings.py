@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -75,16 +75,21 @@ def check_text(value: Any, what: str) -> str:
     return text
 
 
-def _silently(stage: str, done: float) -> None:
+def kept_apart(drawings: Sequence[Drawing]) -> list[Drawing]:
+    """Without the generated drawings, if there are any real ones."""
+    return [drawing for drawing in drawings if not drawing.generated] or list(drawings)
+
+
+def silently(stage: str, done: float) -> None:
     pass
 
 
-def read_drawings(name: str, data: bytes, progress: Progress = _silently) -> Reading:
+def read_drawings(name: str, data: bytes, progress: Progress = silently) -> Reading:
     """The drawings in a pad's JSON file, an .ndjson file or a zip of those. Bad input is only reported."""
     return _gather(_in_file(name, data, progress))
 
 
-def load_drawings(source: str | Path, progress: Progress = _silently) -> Reading:
+def load_drawings(source: str | Path, progress: Progress = silently) -> Reading:
     """The drawings in a file, a folder or the example. It is an InputError if there are none."""
     if source == EXAMPLE:
         from pellucid.data.sketches import generate_sketches
@@ -103,7 +108,10 @@ def load_drawings(source: str | Path, progress: Progress = _silently) -> Reading
     if not drawings:
         remedy = "Name files saved from the pad, Quick, Draw! .ndjson files, or a folder or zip of them."
         raise InputError(f"{source} holds no usable drawings. {problems[0] if problems else remedy}")
-    return drawings, problems
+    kept = kept_apart(drawings)
+    if len(kept) < len(drawings):
+        problems.append(f"{source}: {len(drawings) - len(kept):,} generated drawings among the real ones.")
+    return kept, problems
 
 
 def _gather(found: _Found) -> Reading:
@@ -146,7 +154,7 @@ def _in_files(
     for number, name in enumerate(names):
         progress("Reading drawings", number / len(names))
         try:
-            yield from _in_file(prefix + name, files[name](), _silently, ".zip" in endings)
+            yield from _in_file(prefix + name, files[name](), silently, ".zip" in endings)
         except InputError as error:
             yield str(error)
     progress("Reading drawings", 1)

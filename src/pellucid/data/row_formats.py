@@ -94,7 +94,7 @@ class _Delimited:
     def _append(self, frame: pl.DataFrame) -> None:
         columns = frame.get_columns()
         if strings := [column for column in columns if column.dtype == pl.String]:
-            rows, cells = frame.height, _defused(pl.concat(strings, rechunk=True))
+            rows, cells = frame.height, defused(pl.concat(strings, rechunk=True))
             safe = {x.name: cells.slice(place * rows, rows).alias(x.name) for place, x in enumerate(strings)}
             frame = pl.DataFrame([safe.get(column.name, column) for column in columns])
         text = frame.write_csv(include_header=False, separator=self.delimiter)
@@ -112,7 +112,7 @@ class _Delimited:
         self.text.close()
 
 
-def _defused(cells: pl.Series) -> pl.Series:
+def defused(cells: pl.Series) -> pl.Series:
     """An apostrophe in front makes a spreadsheet show a cell instead of running it."""
     cell = pl.first()
     runs = cell.str.contains(_FORMULA) & ~cell.str.contains(_HARMLESS)

@@ -26,6 +26,36 @@ def write_atomically(path: str | Path, content: bytes | str) -> None:
         stream.write(content.encode() if isinstance(content, str) else content)
 
 
+def write_files(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """A zip if the name ends so, and otherwise a new folder. It appears whole or not at all."""
+    target = Path(os.path.realpath(path))
+    with _reporting(path):
+        if Path(path).suffix.lower() == ".zip":
+            with _replacing(path) as stream:
+                pack(stream, files)
+            return
+        if target.exists() and (not target.is_dir() or any(target.iterdir()) or target == Path.cwd()):
+            raise InputError(f"Cannot write {path}: it is already in use. Name a new folder, or a .zip.")
+        with TemporaryDirectory(prefix=".pellucid-", dir=target.parent) as waiting:
+            draft = Path(waiting, "draft")
+            for name, content in files:
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            if target.exists():
+                shutil.copymode(target, draft)
+                target.rmdir()
+            draft.rename(target)
+
+
+def pack(stream: IO[bytes], files: Iterable[tuple[str, bytes]]) -> None:
+    """A zip with no dates in it, so that the same files give the same bytes."""
+    from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+    with ZipFile(stream, "w") as archive:
+        for name, content in files:
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, 1)
+
+
 @contextmanager
 def _reporting(path: str | Path) -> Iterator[None]:
     try:
