@@ -32,6 +32,7 @@ routes = [
         )
     ),
     Route(f"{OWNER}/import", transfer.import_file, methods=["POST"]),
+    Route(f"{OWNER}/export", transfer.export),
     Route(f"{OWNER}/model", recognising.model),
     Route(f"{OWNER}/regions", recognising.regions),
     Route(f"{OWNER}/guess", recognising.guess, methods=["POST"]),

@@ -10,13 +10,28 @@ from queue import SimpleQueue
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from pellucid.analysis.sketch.export import data_set_files, feature_files, zipped
 from pellucid.app.bodies import limited_body
 from pellucid.app.sketches.answers import Answer
 from pellucid.app.sketches.recognising import studio_of
 from pellucid.data.drawings import MAX_BYTES, read_drawings
+from pellucid.errors import InputError
 from pellucid.store.drawings import DrawingStore
 
 BATCH = 250  # drawings saved at a time, so that a class's saves get their turns
+
+
+def export(request: Request) -> Response:
+    query, drawings = request.query_params, studio_of(request).store.drawings()
+    what = query.get("what", "drawings")
+    if what == "drawings":
+        files = data_set_files(drawings, names=query.get("names") == "1")
+    elif what == "features":
+        files = feature_files(drawings, query.get("features") or None)
+    else:
+        raise InputError("what must be drawings or features.")
+    headers = {"Content-Disposition": f'attachment; filename="sketch-{what}.zip"'}
+    return Response(zipped(files), headers=headers, media_type="application/zip")
 
 
 async def import_file(request: Request) -> Response:
