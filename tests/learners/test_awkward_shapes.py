@@ -20,7 +20,7 @@ def test_a_term_is_kept_just_if_it_raises_the_rank(seed):
     assert kept.tolist() == np.flatnonzero(np.diff(ranks)).tolist()
 
 
-@pytest.mark.parametrize("shape", [(5001, 50), (150, 50), (40, 600)])
+@pytest.mark.parametrize("shape", [(30_001, 8), (5001, 50), (150, 50), (40, 600)])
 def test_fits_with_redundant_columns(shape):
     X, two = datasets.make_classification(*shape, random_state=1)
     y = X @ np.arange(shape[1]) + np.random.default_rng(0).normal(size=len(X))
@@ -30,3 +30,15 @@ def test_fits_with_redundant_columns(shape):
     assert_allclose(
         pellucid.LogisticRegression().fit(X, two).predict_proba(X), twin.predict_proba(X), atol=1e-3
     )
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("shape", [(30_000, 4), (60, 300)])
+def test_logistic_with_a_rare_class_and_copied_rows(shape, intercept):
+    random = np.random.default_rng(0)
+    X = random.normal(1, 1, shape)
+    y = (X[:, 0] + random.normal(size=len(X)) > 1).astype(int)
+    X[5], y[1:4] = X[6], 2  # no sample of every so many rows holds that class
+    twin = linear_model.LogisticRegression(fit_intercept=intercept, tol=1e-10, max_iter=5000).fit(X, y)
+    ours = pellucid.LogisticRegression(fit_intercept=intercept).fit(X, y)
+    assert_allclose(ours.predict_proba(X), twin.predict_proba(X), atol=2e-3)

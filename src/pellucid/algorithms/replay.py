@@ -37,6 +37,10 @@ def record(steps: Iterable[Any], most: int = MOST_FRAMES) -> Recording:
 
 def frozen(array: np.ndarray) -> np.ndarray:
     """A read-only copy, for a step to hold while a kernel goes on working in place."""
-    copy = array.copy()
-    copy.flags.writeable = False
-    return copy
+    return sealed(array.copy())
+
+
+def sealed(array: np.ndarray) -> np.ndarray:
+    """The array itself, made read-only, where nothing else will write to it."""
+    array.flags.writeable = False
+    return array

@@ -11,7 +11,7 @@ from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
 from pellucid.algorithms.learners.regression import Inference, independent, judge, triangle
-from pellucid.algorithms.replay import frozen
+from pellucid.algorithms.replay import frozen, sealed
 from pellucid.errors import InputError
 
 MOST_DEGREE = 20
@@ -147,7 +147,7 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
     )
     parts = directions @ reduced
     inverse = np.linalg.inv(np.triu(parts[:, kept]))
-    problem = Problem(terms, *map(frozen, (means, reduced, kept, parts, inverse)))
+    problem = Problem(terms, *map(sealed, (means, reduced, kept, parts, inverse)))
     return _solve(problem, rows, settings)
 
 
@@ -165,7 +165,7 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
     noise = np.nan if exact else np.sqrt(last.loss * rows / freedom)
     used = np.full(len(means), np.nan)
     used[1 + kept], used[0] = 1, 1 if settings.fit_intercept else np.nan
-    errors = noise * np.linalg.norm(effects[:, :-1], axis=1)
+    errors = noise * np.sqrt(np.einsum("ij,ij->i", effects[:, :-1], effects[:, :-1]))
     inference = judge((effects[:, -1] * used)[None], (errors * used)[None], max(freedom, 1))
     r2 = max(1 - last.loss * rows / total, 0.0) if total else 0.0
     return Model(terms, last.weights, means[:-1], inference, r2, last.loss, len(kept), freedom)
@@ -176,10 +176,14 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
     terms, y = reduced[:, :-1], reduced[:, -1]
     weights = np.zeros(terms.shape[1])
 
-    def measured(slopes: np.ndarray) -> list[tuple[np.ndarray, float]]:
-        """For each row of slopes, all its weights and their loss."""
-        full = frozen(np.concatenate([means[-1] - slopes @ means[:-1, None], slopes], axis=1))
-        return list(zip(full, (((y - slopes @ terms.T) ** 2).sum(axis=1) / rows).tolist(), strict=True))
+    def measured(
+        slopes: np.ndarray, used: np.ndarray | slice = slice(None)
+    ) -> list[tuple[np.ndarray, float]]:
+        """For each row of the `used` terms' slopes, all its weights and their loss."""
+        full = np.zeros((len(slopes), len(means)))
+        full[:, 0], full[:, 1:][:, used] = means[-1] - slopes @ means[:-1][used], slopes
+        losses = ((y - slopes @ terms[:, used].T) ** 2).sum(axis=1) / rows
+        return list(zip(sealed(full), losses.tolist(), strict=True))
 
     def step(kind: str) -> Step:
         return Step(kind, -1, *measured(weights[None])[0], problem)
@@ -197,15 +201,14 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
         weights[kept] = inverse @ parts[:, -1]
         yield step("exact")
     elif len(kept):
-        path = np.zeros((len(kept), len(weights)))
-        path[:, kept] = (inverse * parts[:, -1]).cumsum(axis=1).T  # each term adds its own correction
-        for term, reached in zip(kept.tolist(), measured(path), strict=True):
+        path = (inverse * parts[:, -1]).cumsum(axis=1).T  # each term adds its own correction
+        for term, reached in zip(kept.tolist(), measured(path, kept), strict=True):
             yield Step("term", term, *reached, problem)
-        weights = path[-1]
+        weights[kept] = path[-1]
     if 0 < len(kept) < len(weights):
         # Many weights fit equally well; take the smallest, as scikit-learn does.
         redundant = np.delete(np.arange(len(weights)), kept)
-        recipes = inverse @ parts[:, redundant]
+        recipes = inverse @ parts.take(redundant, axis=1)
         weights[redundant] = _taken_over(weights[kept], recipes)
         weights[kept] -= recipes @ weights[redundant]
         yield step("share")
@@ -213,7 +216,8 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
 
 def _taken_over(weights: np.ndarray, recipes: np.ndarray) -> np.ndarray:
     """The redundant terms' weights w that minimise |w|² + |weights - recipes @ w|²."""
-    if len(recipes) < recipes.shape[1] and abs(recipes).max() < 1e3:  # quicker, but squares the condition
+    if len(recipes) < recipes.shape[1] and max(recipes.max(), -recipes.min()) < 1e3:
+        # Quicker, but squares the condition.
         return np.linalg.solve(np.eye(len(recipes)) + recipes @ recipes.T, weights) @ recipes
     left, sizes, right = np.linalg.svd(recipes, full_matrices=False)
     return (weights @ left * sizes / (1 + sizes**2)) @ right

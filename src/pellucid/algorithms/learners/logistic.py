@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +18,13 @@ from pellucid.algorithms.learners.regression import (
     require_finite,
     triangle,
 )
-from pellucid.algorithms.replay import frozen
+from pellucid.algorithms.replay import drain, frozen
 from pellucid.errors import InputError
 
 MOST_CURVED = 160  # weights; beyond that a penalised fit uses only each column's spread
 MOST_UNPENALISED = 3000
 CURVATURE_ROWS = 2500
+FEWEST_SAMPLES = 10  # in a table, for the fit on one of them to be a cheap first move
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Step(NamedTuple):
     weights: np.ndarray  # (scores, 1 + columns), the intercept first
     loss: float  # summed log loss, plus the penalty
     length: float  # the share of the proposed move that was taken
-    method: str  # "Newton" or "L-BFGS"
+    method: str  # "Newton", "L-BFGS", or "sample" for a first move to the fit on some of the rows
     state: str  # "moving", "converged" or "separated"
     means: np.ndarray  # of the columns
     errors: np.ndarray | None = None  # standard errors, once an unpenalised fit has converged
@@ -120,8 +121,27 @@ class Objective:
                     self.used[kept],
                     self.squares[kept],
                 )
+        self.mixing: tuple[np.ndarray, np.ndarray] | None = None
+        if settings.strength and X.shape[1] > 2 * len(X):
+            self._keep_to_the_rows()
         self.ridge = settings.strength * (self.used > 0)
         self.truth = indicators(data.y, data.classes)
+
+    def _keep_to_the_rows(self) -> None:
+        """A penalised optimum is a mixture of the rows, so a wide table needs only a term for each of its
+        principal axes. Their products would lose small columns beside huge ones, so such a table stays wide."""
+        rows, squares = self.design[:, self.free :], self.squares[self.free :]
+        if not 0 < squares.max() <= 1e4 * np.median(squares):
+            return
+        sizes, axes = np.linalg.eigh(rows @ rows.T)
+        real = sizes > 1e-14 * sizes[-1]
+        sizes, axes = sizes[real], axes[:, real]
+        self.mixing = (axes / np.sqrt(sizes)).T, rows
+        self.design = np.hstack([self.design[:, : self.free], axes * np.sqrt(sizes)])
+        self.squares, self.used = (
+            np.append(self.squares[: self.free], sizes),
+            self.used[: self.free + len(sizes)],
+        )
 
     def at(self, weights: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         """The loss, the probabilities and the gradient, reading each block of rows from memory once."""
@@ -162,14 +182,6 @@ class Objective:
         matrix.flat[:: len(matrix) + 1] += np.tile(diagonal, count)
         return matrix
 
-    def spreads(self) -> np.ndarray:
-        """Each term's scale for L-BFGS. With more columns than rows the optimum is a mixture of the rows,
-        and only moves that treat the columns alike stay among those mixtures."""
-        own = self.squares[self.free :]
-        if len(own) <= len(self.design) or own.max() > 100 * np.median(own):
-            return self.squares
-        return np.append(self.squares[: self.free], np.full(len(own), own.mean()))
-
     def errors(self, chances: np.ndarray) -> np.ndarray:
         """Standard errors for each later class against the first, from the curvature at the optimum."""
         later, size = chances[len(chances) > 1 :], len(self.used)
@@ -184,7 +196,14 @@ class Objective:
 
     def uncentred(self, weights: np.ndarray) -> np.ndarray:
         full = np.zeros((len(weights), 1 + len(self.centres)))
-        full[:, self.used if len(self.used) < full.shape[1] else slice(None)] = weights
+        if self.mixing:
+            shares, rows = self.mixing
+            full[:, : self.free], full[:, 1:] = (
+                weights[:, : self.free],
+                weights[:, self.free :] @ shares @ rows,
+            )
+        else:
+            full[:, self.used] = weights
         full[:, 0] -= full[:, 1:] @ self.centres
         return full
 
@@ -219,12 +238,15 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
     enough = max(min(settings.tol**3, 1e-12) if newton else settings.tol**2, 1e-15) * rows
     memory: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=10)
     loss, chances, gradient = objective.at(weights)
-    stiffness = np.tile(objective.spreads() / 4 / len(weights) + objective.ridge, len(weights))
+    stiffness = np.tile(objective.squares / 4 / len(weights) + objective.ridge, len(weights))
     yield Step(0, frozen(objective.uncentred(weights)), loss, 0.0, method, "moving", objective.means)
     for iteration in range(1, settings.max_iter + 1):
         if curved:
             stiffness = objective.stiffness(chances, stride)
         move = -_direction(gradient.ravel(), stiffness, memory).reshape(weights.shape)
+        opening = iteration == 1 and curved and stride >= FEWEST_SAMPLES
+        if opening and (opening := np.vdot(gradient, guess := _sample_fit(objective, settings, stride)) < 0):
+            move = guess
         promised, before, previous = -float(np.vdot(gradient, move)), loss, gradient
         for halvings in range(60):
             length = 0.5**halvings
@@ -232,16 +254,27 @@ def _descend(objective: Objective, settings: Settings) -> Iterator[Step]:
             if loss <= before - 1e-4 * length * promised + 1e-13 * rows:
                 break
         weights = weights + length * move
-        state = "converged" if promised <= enough else "moving"
+        state = "converged" if promised <= enough and not opening else "moving"
         if not penalised and _separated(objective, chances, move, state):
             state = "separated"
         errors = frozen(objective.errors(chances)) if state == "converged" and not penalised else None
         reached = frozen(objective.uncentred(weights))
-        yield Step(iteration, reached, loss, length, method, state, objective.means, errors)
+        yield Step(
+            iteration, reached, loss, length, "sample" if opening else method, state, objective.means, errors
+        )
         if state != "moving":
             return
-        if not newton and np.vdot(move, gradient - previous) > 0:
+        if not (newton or opening) and np.vdot(move, gradient - previous) > 0:
             memory.append((length * move.ravel(), (gradient - previous).ravel()))
+
+
+def _sample_fit(objective: Objective, settings: Settings, stride: int) -> np.ndarray:
+    """Near enough the optimum for every `stride`th row, in the objective's own weights."""
+    truth = objective.truth[:, ::stride]
+    y = truth[0].astype(int) if len(truth) == 1 else truth.argmax(axis=0)
+    rough = replace(settings, tol=0.01, max_iter=8)
+    sample = Objective(Data(objective.design[::stride, objective.free :], y, max(len(truth), 2)), rough)
+    return drain(_descend(sample, rough)).weights[:, objective.used]
 
 
 def _separated(objective: Objective, chances: np.ndarray, move: np.ndarray, state: str) -> bool:

@@ -108,8 +108,10 @@ def _sentence(step: Step) -> str:
         )
     if step.state == "converged":
         return "The loss has stopped falling: this is its lowest point."
-    curvature = "curvature" if step.method == "Newton" else "estimated curvature"
     part = "" if step.length == 1 else f", going {percent(step.length)} of the way so as not to overshoot"
+    if step.method == "sample":
+        return f"Move the weights to a quick fit on a sample of the rows{part}."
+    curvature = "curvature" if step.method == "Newton" else "estimated curvature"
     return f"Move the weights downhill by the loss's slope divided by its {curvature} ({step.method}){part}."
 
 
