@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-SPARE_AXES = 24  # beyond one for each class; they keep look-alikes within a class together
+SPARE_AXES = 64  # beyond one for each class; they keep look-alikes within a class together
+RIDGE = 0.5  # in mean variances; it stops an axis that is steady by chance from being trusted
 BETWEEN = 4  # how much more the spread between classes counts, when axes are chosen
 
 
@@ -28,7 +29,7 @@ def fit_projection(X: np.ndarray, y: np.ndarray, classes: int) -> Projection:
     residuals, offsets = X - means[y], means - centre
     within, between = residuals.T @ residuals / len(X), offsets.T @ offsets / classes
     # With a drawing or two of each class, little or nothing is known of how a class varies.
-    ridge = (np.trace(within) + np.trace(between) * classes / len(X)) / columns + 1e-9
+    ridge = RIDGE * (np.trace(within) + np.trace(between) * classes / len(X)) / columns + 1e-9
     kept = max(columns - classes - SPARE_AXES, 0), columns - 1
     axes = eigh(within + BETWEEN * between, within + ridge * np.eye(columns), subset_by_index=kept)[1]
     return Projection(centre, np.ascontiguousarray(axes))

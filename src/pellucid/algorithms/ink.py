@@ -12,12 +12,16 @@ MOST_PIECES = 20_000
 X, Y, DX, DY, LENGTH = range(5)
 
 
+def end_to_end(strokes: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """All the points, and where each stroke ends among them."""
+    points = np.ascontiguousarray(np.concatenate(strokes, dtype=np.float64))
+    return points, np.cumsum([len(stroke) for stroke in strokes])
+
+
 def pieces_of(strokes: Sequence[np.ndarray]) -> np.ndarray:
     """(pieces, 5): the ink in short even pieces, centred in a unit square. Each is X, Y, DX, DY, LENGTH."""
-    points = np.concatenate(strokes, dtype=np.float64)
-    ends = np.cumsum([len(stroke) for stroke in strokes])
     room = np.empty((MOST_PIECES + 2 * len(strokes), 5))
-    return room[: _cut(np.ascontiguousarray(points), ends, room)].copy()
+    return room[: _cut(*end_to_end(strokes), room)].copy()
 
 
 def pixels(pieces: np.ndarray, side: int, darkest: float = 1) -> np.ndarray:
@@ -34,24 +38,24 @@ def _cut(points: np.ndarray, ends: np.ndarray, pieces: np.ndarray) -> int:
         for at in range(start, end):
             x, y = points[at, 0], points[at, 1]
             left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
-            total += _gap(points, at) if at > start else 0.0
+            total += gap_before(points, at) if at > start else 0.0
         start = end
     size = max(right - left, bottom - top, 1e-9)
     step, count, start = max(size / STEPS_ACROSS, total / MOST_PIECES), 0, 0
     for end in ends:
         length = 0.0
         for at in range(start + 1, end):
-            length += _gap(points, at)
+            length += gap_before(points, at)
         parts = int(length / step) + 1 if end > start else 0
         at, walked, x0, y0 = start, 0.0, 0.0, 0.0
         for part in range(parts + 1 if parts else 0):
             goal = length * part / parts
-            while at + 2 < end and walked + _gap(points, at + 1) < goal:
+            while at + 2 < end and walked + gap_before(points, at + 1) < goal:
                 at += 1
-                walked += _gap(points, at)
+                walked += gap_before(points, at)
             x, y = points[at, 0], points[at, 1]
             if at + 1 < end:
-                share = min((goal - walked) / max(_gap(points, at + 1), 1e-100), 1.0)
+                share = min((goal - walked) / max(gap_before(points, at + 1), 1e-100), 1.0)
                 x, y = x + share * (points[at + 1, 0] - x), y + share * (points[at + 1, 1] - y)
             x, y = (x - (left + right) / 2) / size, (y - (top + bottom) / 2) / size
             if part and count < len(pieces):
@@ -65,7 +69,7 @@ def _cut(points: np.ndarray, ends: np.ndarray, pieces: np.ndarray) -> int:
 
 
 @inner
-def _gap(points: np.ndarray, at: int) -> float:
+def gap_before(points: np.ndarray, at: int) -> float:
     return math.sqrt((points[at, 0] - points[at - 1, 0]) ** 2 + (points[at, 1] - points[at - 1, 1]) ** 2)
 
 

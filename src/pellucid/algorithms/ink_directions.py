@@ -1,25 +1,42 @@
 """Histograms of the directions in a drawing's ink."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from pellucid.algorithms.ink import DX, DY, LENGTH, STEPS_ACROSS, X, Y, deposit, pixels
+from pellucid.algorithms.ink import (
+    DX,
+    DY,
+    LENGTH,
+    STEPS_ACROSS,
+    X,
+    Y,
+    deposit,
+    end_to_end,
+    gap_before,
+    pieces_of,
+    pixels,
+)
 from pellucid.algorithms.kernels import inner, kernel
 
 LINES, OUTLINE, BENDS = (6, 6, 6), (5, 5, 8), (4, 4, 5)  # rows, columns, and the bins in each cell
 PAIRS = 4, 4, 6  # the angle between two pieces, their slant to the line that joins them, and its length
+STROKES = 4, 4, 3  # a stroke's size, its roundness, and how far apart its ends are
 PAIRED = 48  # pieces
 CROWDING_SIDE, OUTLINE_SIDE = 24, 32  # pixels
 SPREADS, OUTLINE_SPREADS = 3.6, 4.2  # standard deviations of the ink across a grid
 
 
-def direction_histograms(pieces: np.ndarray) -> np.ndarray:
-    """Four histograms end to end: of the lines, the outline, the bends, and pairs of pieces.
+def direction_histograms(strokes: Sequence[np.ndarray]) -> np.ndarray:
+    """Five histograms end to end: of the lines, the outline, the bends, pairs of pieces, and whole strokes.
 
-    The last is the same however the drawing is turned. Square roots keep long lines from drowning short ones.
+    The last two hardly change when the drawing is turned. Square roots keep long lines from drowning short ones.
     """
-    lines, outline, bends, pairs = (np.zeros(shape) for shape in (LINES, OUTLINE, BENDS, PAIRS))
+    lines, outline, bends, pairs, whole = map(np.zeros, (LINES, OUTLINE, BENDS, PAIRS, STROKES))
+    points, ends = end_to_end(strokes)
+    pieces = pieces_of(strokes)
+    _count_strokes(points, ends, np.empty((len(ends), 3)), whole)
     thinned, centred = pieces.copy(), pieces.copy()
     _thin(thinned, pixels(pieces, CROWDING_SIDE, math.inf))
     _count_pairs(thinned, np.empty((PAIRED, 3)), pairs)
@@ -27,7 +44,7 @@ def direction_histograms(pieces: np.ndarray) -> np.ndarray:
     _count_lines(pieces, thinned, lines, bends)
     _centre(centred, OUTLINE_SPREADS)
     _count_outline(pixels(centred, OUTLINE_SIDE), np.zeros((OUTLINE_SIDE + 4,) * 2), outline)
-    parts = (lines, 1), (outline, 1), (bends, 1), (pairs, 2)
+    parts = (lines, 1), (outline, 1), (bends, 1), (pairs, 2), (whole, 0.5)
     shares = [counts.ravel() * (weight / (counts.sum() or 1)) for counts, weight in parts]
     return np.sqrt(np.abs(np.concatenate(shares)))  # rounding can leave an empty bin just under zero
 
@@ -152,3 +169,27 @@ def _count_pairs(pieces: np.ndarray, picked: np.ndarray, counts: np.ndarray) -> 
             slant = (_between(first, joining) + _between(second, joining)) / 2
             place = min(max(math.sqrt(dx * dx + dy * dy) / reach * bins - 0.5, 0.0), bins - 1.0)
             _share(counts, slant - 0.5, _between(first, second) - 0.5, place, 1.0)
+
+
+@kernel
+def _count_strokes(points: np.ndarray, ends: np.ndarray, shapes: np.ndarray, counts: np.ndarray) -> None:
+    """Tells a wheel or an eye from a dash."""
+    start, bins, west, east, north, south = 0, counts.shape[2], math.inf, -math.inf, math.inf, -math.inf
+    for stroke in range(len(ends)):
+        x0, y0 = points[start, 0], points[start, 1]
+        left = right = top = bottom = x = y = area = 0.0
+        length = 1e-9
+        for at in range(start + 1, ends[stroke]):
+            area += (x * (points[at, 1] - y0) - y * (points[at, 0] - x0)) / 2
+            x, y, length = points[at, 0] - x0, points[at, 1] - y0, length + gap_before(points, at)
+            left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
+        west, east = min(west, x0 + left), max(east, x0 + right)
+        north, south = min(north, y0 + top), max(south, y0 + bottom)
+        chord = math.sqrt(x * x + y * y)
+        shapes[stroke, 0] = math.sqrt((right - left) ** 2 + (bottom - top) ** 2)
+        shapes[stroke, 1], shapes[stroke, 2] = 4 * math.pi * abs(area) / (length + chord) ** 2, chord / length
+        start = ends[stroke]
+    for stroke in range(len(ends)):
+        size = math.sqrt(shapes[stroke, 0] / (1.3 * max(east - west, south - north, 1e-9)))
+        openness = min(max(shapes[stroke, 2] * bins - 0.5, 0.0), bins - 1.0)
+        _share(counts, shapes[stroke, 1] - 0.5, size - 0.5, openness, size + 0.05)

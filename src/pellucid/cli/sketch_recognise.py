@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pellucid.cli.drawings import drawings_from
 from pellucid.cli.progress import showing_progress
 from pellucid.errors import InputError
 
@@ -132,26 +133,19 @@ def _check_choice(features: str | None, classifier: str, k: int | None) -> None:
 
 
 def _read(source: str) -> list["Drawing"]:
-    from pellucid.data.drawings import load_drawings
-
-    store = _store(source)
-    drawings, problems = (store.drawings(), []) if store else load_drawings(source)
-    if not drawings:
-        raise InputError(f"{source} holds no drawings that are not flagged. Draw or import some.")
+    drawings = drawings_from(source, lambda stage, done: None)
     real = [drawing for drawing in drawings if not drawing.generated]
     if 0 < len(real) < len(drawings):
-        problems.append(f"{source}: {len(drawings) - len(real):,} generated drawings among the real ones.")
-    for problem in problems:
-        click.echo("Left out " + "".join(sign if sign.isprintable() else " " for sign in problem), err=True)
+        click.echo(
+            f"Left out {len(drawings) - len(real):,} generated drawings among the real ones.", err=True
+        )
     return real or drawings
 
 
 def _corrections(source: str) -> list["Drawing"]:
-    return [row.drawing for row in store.corrections()] if (store := _store(source)) else []
-
-
-def _store(source: str) -> Any:
     from pellucid.store.drawings import DrawingStore
     from pellucid.store.workspace import DATABASE, Workspace
 
-    return DrawingStore(Workspace(source)) if (Path(source).expanduser() / DATABASE).is_file() else None
+    if not (Path(source).expanduser() / DATABASE).is_file():
+        return []
+    return [row.drawing for row in DrawingStore(Workspace(source)).corrections()]

@@ -1,10 +1,11 @@
 """The classifiers that a recogniser can use. Each gives a function from rows to class shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from pellucid.algorithms.learners import Data, knn, network
+from pellucid.algorithms.neighbours.search import nearest
 from pellucid.algorithms.replay import drain
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.predictor import Training, fit_predictor
@@ -13,12 +14,23 @@ from pellucid.analysis.settings import MapSettings
 Shares = Callable[[np.ndarray], np.ndarray]
 
 CLASSIFIERS = ("knn", "network", "forest")
+SHARPNESS = 6  # in a projection the k nearest are all about as far, so 1 / distance would hardly weigh them
 NETWORK_UPDATES, BATCH = 600, 128
 
 
-def fit_neighbours(data: Data, k: int, weighted: bool) -> knn.Model:
-    settings = knn.Settings(min(k, len(data.X)), "distance" if weighted else "uniform")
+def fit_neighbours(data: Data, k: int) -> knn.Model:
+    settings = knn.Settings(min(k, len(data.X)))
     return knn.finish(data, settings, next(knn.steps(data, settings)))
+
+
+def weighted_votes(model: knn.Model, X: np.ndarray, most: int) -> Iterator[np.ndarray]:
+    """The class shares at each k up to `most`, when nearer rows count for much more."""
+    distances, rows = nearest(model.tree, X, most)
+    weights = ((distances[:, :1] + 1e-9) / (distances + 1e-9)) ** SHARPNESS
+    votes = np.zeros((len(X), model.classes))
+    for places, weight in zip(model.y[rows].astype(int).T, weights.T, strict=True):
+        votes[np.arange(len(X)), places] += weight
+        yield votes / votes.sum(axis=1, keepdims=True)
 
 
 def fit_network(data: Data) -> Shares:

@@ -84,6 +84,6 @@ def score(recogniser: Recogniser, test: Sequence[Drawing]) -> Evaluation:
 def _curve(recogniser: Recogniser, points: np.ndarray, truth: np.ndarray) -> tuple[tuple[int, float], ...]:
     most = min(MOST_K, len(recogniser.points))
     right = np.zeros(most)
-    for rows, k, shares in recogniser.neighbours.at_every_k(recogniser.view(points), most):
+    for rows, k, shares in recogniser.shares_by_k(points, most):
         right[k - 1] += (shares.argmax(axis=1) == truth[rows]).sum()
     return tuple(enumerate((right / len(points)).tolist(), 1))

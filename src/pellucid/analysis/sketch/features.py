@@ -164,5 +164,5 @@ def _pixels(strokes: Strokes) -> np.ndarray:
 
 @sketch_feature("directions")
 def _directions(strokes: Strokes) -> np.ndarray:
-    """The directions of the lines and the outline in each part of the drawing, and how they bend and pair."""
-    return direction_histograms(ink.pieces_of(strokes))
+    """The directions of the lines and the outline in each part of the drawing, and the shapes of its strokes."""
+    return direction_histograms(strokes)

@@ -1,6 +1,6 @@
 """A recogniser of drawings. The page and the command line both ask this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -11,7 +11,15 @@ from pellucid.algorithms.discriminant import Projection, fit_projection
 from pellucid.algorithms.learners import Data, knn
 from pellucid.algorithms.neighbours.search import nearest
 from pellucid.algorithms.neighbours.votes import NUDGE
-from pellucid.analysis.sketch.classifiers import CLASSIFIERS, Shares, fit_forest, fit_neighbours, fit_network
+from pellucid.algorithms.replay import drain
+from pellucid.analysis.sketch.classifiers import (
+    CLASSIFIERS,
+    Shares,
+    fit_forest,
+    fit_neighbours,
+    fit_network,
+    weighted_votes,
+)
 from pellucid.analysis.sketch.features import DEFAULT, Strokes, chosen, inked, measure
 from pellucid.analysis.sketch.scaling import Scaling, fit_scaling
 from pellucid.analysis.sketch.strangeness import is_strange
@@ -72,14 +80,26 @@ class Recogniser:
         """(points, labels), for scaled features."""
         seen = self.view(points)
         if self.fitted is None or not len(seen):
-            return self.neighbours.predict(seen) if len(seen) else np.empty((0, len(self.labels)))
+            return self._vote(seen) if len(seen) else np.empty((0, len(self.labels)))
         shares = self.fitted(seen)
         shares = np.pad(shares, ((0, 0), (0, len(self.labels) - shares.shape[1])))
         if len(self.drawings) > self.fitted_on:
             # Refitting takes a while, so next to a drawing that the model has not met, the neighbours answer.
             taught = nearest(self.neighbours.tree, seen, 1)[1][:, 0] >= self.fitted_on
-            shares[taught] = self.neighbours.predict(seen)[taught]
+            shares[taught] = self._vote(seen)[taught]
         return shares
+
+    def shares_by_k(self, points: np.ndarray, most: int) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
+        """(places among the points, k, their shares) of k-NN, at every k up to `most`."""
+        if not self.projection:
+            return self.neighbours.at_every_k(points, most)
+        votes = weighted_votes(self.neighbours, self.view(points), most)
+        return ((np.arange(len(points)), k, shares) for k, shares in enumerate(votes, 1))
+
+    def _vote(self, seen: np.ndarray) -> np.ndarray:
+        if self.projection:
+            return drain(weighted_votes(self.neighbours, seen, self.neighbours.k))
+        return self.neighbours.predict(seen)
 
     def guess(self, strokes: Sequence[Any]) -> Guess | None:
         """None for an empty pad. It is sure if one label has most of the vote and the drawing is not strange."""
@@ -107,7 +127,7 @@ class Recogniser:
         labels, point = tuple(dict.fromkeys((*self.labels, drawing.label))), self.place([drawing.strokes])
         seen = np.vstack([self.neighbours.X, self.view(point)])
         places = np.append(self.neighbours.y.astype(int), labels.index(drawing.label))
-        neighbours = fit_neighbours(Data(seen, places, len(labels)), self.k, self.neighbours.weighted)
+        neighbours = fit_neighbours(Data(seen, places, len(labels)), self.k)
         points, drawings = np.vstack([self.points, point]), (*self.drawings, drawing)
         return replace(self, labels=labels, drawings=drawings, points=points, neighbours=neighbours)
 
@@ -134,7 +154,7 @@ def train(
     projection = fit_projection(points, places, len(labels)) if names == DEFAULT else None
     data = Data(projection.apply(points) if projection else points, places, len(labels))
     fit = {"network": fit_network, "forest": fit_forest}.get(classifier) if len(labels) > 1 else None
-    neighbours = fit_neighbours(data, k, weighted=projection is not None)
+    neighbours = fit_neighbours(data, k)
     return Recogniser(
         names, classifier, k, labels, tuple(drawings), scaling, points, projection, neighbours,
         fit(data) if fit else None, len(drawings),

@@ -8,7 +8,7 @@ from pellucid.algorithms.ink import LENGTH, pieces_of
 from pellucid.analysis.sketch.features import Strokes
 
 # Most scribbles of several generated kinds score over this, and about one real drawing in twenty.
-STRANGE = 3.1
+STRANGE = 3.6
 
 
 def is_strange(strokes: Strokes, nearest: Sequence[Strokes], gap: float, projected_gap: float) -> bool:
