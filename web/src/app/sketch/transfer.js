@@ -62,12 +62,19 @@ export function importPanel(studio) {
     studio.store.set({ importing: true });
     bar.hidden = false;
     for (const [place, file] of files.entries()) {
-      const show = ({ done, total }) => {
-        bar.value = (place + (total ? done / total : 0)) / files.length;
-        const counts = files.length === 1 && total ? [done, total] : [place, files.length];
-        status.textContent = `Importing ${file.name}: ${counts.map(count).join(" of ")} (${percent(bar.value)})`;
+      const show = ({ stage, done, total }) => {
+        // Reading a file is the first half of its share of the bar, and saving its drawings the second.
+        const isSaving = stage === "saving";
+        bar.value = (place + (isSaving + done / (total || 1)) / 2) / files.length;
+        const step =
+          files.length > 1
+            ? `file ${count(place + 1)} of ${count(files.length)}`
+            : isSaving
+              ? `${count(done)} of ${counted(total, "drawing")}`
+              : "reading";
+        status.textContent = `Importing ${file.name}: ${step} (${percent(bar.value)})`;
       };
-      show({});
+      show({ done: 0 });
       const result = await importFile(file, show).catch(({ message }) => ({
         ...{ added: 0, skipped: 0 },
         problems: [message.includes(file.name) ? message : `${file.name}: ${message}`],
