@@ -128,6 +128,11 @@ def test_a_few_drawings_are_enough(halves, classifier, count):
     assert train(few, classifier=classifier).guess(ELL).label in {drawing.label for drawing in few}
 
 
+def test_one_correction_outweighs_fifty_equal_votes(halves):
+    recogniser = train(halves[0], "width,height", k=50)
+    assert recogniser.with_drawing(Drawing("star", STAR, "me", "Me")).guess(STAR).label == "star"
+
+
 def test_scribbles_are_not_sure_and_drawings_are(halves):
     recogniser, random = train(halves[0]), np.random.default_rng(0)
     jumps, walks = random.uniform(0, 400, (20, 40, 2)), random.normal(0, 15, (20, 200, 2)).cumsum(axis=1)

@@ -79,14 +79,14 @@ class Recogniser:
     def shares(self, points: np.ndarray) -> np.ndarray:
         """(points, labels), for scaled features."""
         seen = self.view(points)
-        if self.fitted is None or not len(seen):
-            return self._vote(seen) if len(seen) else np.empty((0, len(self.labels)))
-        shares = self.fitted(seen)
+        if not len(seen):
+            return np.empty((0, len(self.labels)))
+        shares = (self.fitted or (self._weighted_vote if self.projection else self.neighbours.predict))(seen)
         shares = np.pad(shares, ((0, 0), (0, len(self.labels) - shares.shape[1])))
         if len(self.drawings) > self.fitted_on:
-            # Refitting takes a while, so next to a drawing that the model has not met, the neighbours answer.
+            # A correction must count at once, though no model is refitted and equal votes would outnumber it.
             taught = nearest(self.neighbours.tree, seen, 1)[1][:, 0] >= self.fitted_on
-            shares[taught] = self._vote(seen)[taught]
+            shares[taught] = self._weighted_vote(seen)[taught]
         return shares
 
     def shares_by_k(self, points: np.ndarray, most: int) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
@@ -96,10 +96,8 @@ class Recogniser:
         votes = weighted_votes(self.neighbours, self.view(points), most)
         return ((np.arange(len(points)), k, shares) for k, shares in enumerate(votes, 1))
 
-    def _vote(self, seen: np.ndarray) -> np.ndarray:
-        if self.projection:
-            return drain(weighted_votes(self.neighbours, seen, self.neighbours.k))
-        return self.neighbours.predict(seen)
+    def _weighted_vote(self, seen: np.ndarray) -> np.ndarray:
+        return drain(weighted_votes(self.neighbours, seen, self.neighbours.k))
 
     def guess(self, strokes: Sequence[Any]) -> Guess | None:
         """None for an empty pad. It is sure if one label has most of the vote and the drawing is not strange."""

@@ -22,7 +22,8 @@ def fit_scaling(drawings: Sequence[Strokes], names: Sequence[str]) -> tuple[Scal
 
     The numbered columns of one feature share their bounds, or a rarely inked pixel would count as much as any.
     """
-    blocks, columns, bounds = measure_each(drawings, names), [], []
+    blocks, bounds = measure_each(drawings, names), []
+    columns: list[str] = []
     for name, block in blocks.items():
         columns.extend(column_names(name, block.shape[1]))
         axis = 0 if FEATURES[name].parts else None
