@@ -85,7 +85,10 @@ def test_from_a_file_to_new_cases_and_back_to_nothing(open_app, screen):
         expect(page.locator(".inspector")).to_contain_text(AGE)
     check(page)
     page.evaluate(DROP, ["new.csv", clinic_csv(12, 1).decode()])
-    page.wait_for_selector("[data-ready] >> text=12 new rows on the training map")
+    page.wait_for_selector("h1:text-is('new.csv')")
+    press("button", "Open Row 3")
+    expect(page.locator(".inspector")).to_contain_text("What pushed the prediction")
+    expect(page.locator(".explorer")).to_contain_text("of 162 rows")
     check(page)
 
     press("link", "Tables")

@@ -52,10 +52,10 @@ class Analyses:
         return folder / (f"_{plain}" if _RESERVED_ON_WINDOWS.match(plain) else plain)
 
     def add_upload(self, name: str, path: Path | None) -> Upload:
-        key = path.parent.name if path else _new_id()
+        key, file = (path.parent.name, path.name) if path else (_new_id(), None)
         if path:
             _flush(path.parent)
-        self._change("INSERT INTO uploads (id, name, file) VALUES (?, ?, ?)", key, name, path and path.name)
+        self._change("INSERT INTO uploads (id, name, file) VALUES (?, ?, ?)", key, name, file)
         return self.upload(key)
 
     def uploads(self) -> list[Upload]:
