@@ -134,7 +134,7 @@ def test_gallery_and_chart_select_each_other(teacher):
     assert 0 <= tile.bounding_box()["y"] - gallery.bounding_box()["y"] < gallery.bounding_box()["height"]
 
     teacher.press("Testing")
-    tested = page.get_by_role("region", name="Testing").locator(".gallery-tile").first
+    tested = page.get_by_role("region", name="Testing").locator(".gallery-row").first.get_by_label("car")
     expect(tested).to_have_attribute("data-verdict", "right")
     tested.click()
     expect(page.locator('.gallery-tile[aria-pressed="true"]')).to_have_count(1)
@@ -233,7 +233,7 @@ def test_the_class_is_set_up_and_its_drawings_arrive(teacher, app):
     assert fits(page)
     drawing = {"id": "1", "contributor": "a", "name": "Ada", "label": "moon", "strokes": [rectangle(9, 9)]}
     app.guest.post("/class/api/drawings", json=drawing).raise_for_status()
-    expect(page.locator(".gallery-who b").last).to_have_text("Ada", timeout=SLOW)
+    expect(page.locator(".gallery-who b", has_text="Ada")).to_have_count(1, timeout=SLOW)
     teacher.press("Collect")
     teacher.start("Bo")
     expect(page.locator(".collect")).to_contain_text("<u>sun</u>")

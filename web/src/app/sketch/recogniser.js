@@ -111,10 +111,14 @@ export function accuracyPanel({ store }, { channels, signal }) {
 }
 
 function curvePlot({ curve, k, score }) {
+  const domain = [
+    Math.max(Math.min(...curve.accuracy) - 0.02, 0),
+    Math.min(Math.max(...curve.accuracy) + 0.02, 1.005),
+  ];
   return {
     ...{ title: "Accuracy over k", legend: [], emoji: [], height: 150 },
     x: { label: "k" },
-    y: { label: "Accuracy", percent: true },
+    y: { label: "Accuracy", percent: true, domain },
     marks: [
       { kind: "Stroke", x: curve.k, y: curve.accuracy, style: 0, width: 1 },
       { ...dots(curve.k, curve.accuracy, 0), size: 0.4 },
