@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -143,7 +143,7 @@ def _bytes_of(path: Path) -> bytes:
 
 
 def _in_files(
-    files: dict[str, Callable[[], bytes]], endings: tuple[str, ...], prefix: str, progress: Progress
+    files: Mapping[str, Callable[[], bytes]], endings: tuple[str, ...], prefix: str, progress: Progress
 ) -> _Found:
     names = sorted(
         name
