@@ -79,6 +79,12 @@ def main():
         mapping = meanwhile.submit(seconds, app.client(app.link).get, "model")
         guesses(app, unseen, "While retraining and mapping", 100, lambda _: not mapping.done())
         mapping.result()
+        table = app.owner.post("/api/tables?example=planted").raise_for_status().json()
+        for _ in range(4):  # queued, so that one is running throughout
+            app.owner.post(
+                "/api/analyses", json={"table": table["id"], "options": {"target": "outcome"}}
+            ).raise_for_status()
+        guesses(app, unseen, "While a table is mapped", 100, lambda count: count < len(unseen))
 
 
 if __name__ == "__main__":
