@@ -190,3 +190,11 @@ def test_the_event_is_what_ends_follow_up():
 def test_impossible_follow_up_is_explained(options, message):
     with pytest.raises(pellucid.InputError, match=message):
         pellucid.map_table(cohort(11, 200, 2, 1), "died", **options)
+
+
+def test_a_new_row_joins_no_subgroup_whose_rule_it_cannot_meet():
+    rng = np.random.default_rng(12)
+    X = np.column_stack([rng.integers(2, size=400), rng.normal(size=400)])
+    model = pellucid.ForestMapClassifier(random_state=0).fit(X, rng.random(400) < 0.1 + 0.7 * X[:, 0])
+    assert model.predict_subgroup(np.array([[1, np.nan], [0, np.nan], [np.nan, 0]])).tolist() == [1, 2, -1]
+    assert not any(c["missing"] for group in model.subgroup_details_ for c in group["conditions"])

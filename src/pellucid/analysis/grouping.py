@@ -67,7 +67,12 @@ def find_grouping(search: CutSearch, drawing: Drawing, settings: MapSettings) ->
         for _ in range(ISLAND_RESAMPLES if len(islands) else CUT_RESAMPLES)
     ]
     stability = hierarchy.stability(nesting, [finder.replicate(nesting, drawn) for drawn in draws])
-    rules = {group: finder.rule(group, nesting) for group in stability}
+    # A rule claims empty cells only where training rows showed how they behave.
+    gappy = {int(column) for column in search.grid.columns[(search.grid.codes == 0).any(axis=0)]}
+    rules = {
+        group: tuple(t._replace(missing=t.missing and t.column in gappy) for t in finder.rule(group, nesting))
+        for group in stability
+    }
     return Grouping(nesting, rules, stability, len(draws), islands, _gradient_columns(nesting, training))
 
 

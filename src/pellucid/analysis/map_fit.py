@@ -74,7 +74,7 @@ def fit_map(
     grouping = find_grouping(search, drawing, settings) if search else None
     ids = _number_groups(grouping.nesting, targets, event) if grouping else {}
     islands = grouping.islands if grouping else np.empty(0, int)
-    router = _router(grouping.nesting, ids) if grouping else Router(np.empty(0, int), ())
+    router = _router(grouping.nesting, ids, values) if grouping else Router(np.empty(0, int), ())
     ranges = Ranges.of(values, is_category)
     placed = Placement(
         drawing.position,
@@ -113,10 +113,15 @@ def _number_groups(nesting: Nesting, targets: Targets, event: int | None) -> dic
     return {group: number for number, group in enumerate([nesting.root, *first, *rest])}
 
 
-def _router(nesting: Nesting, ids: dict[Group, int]) -> Router:
+def _router(nesting: Nesting, ids: dict[Group, int], values: np.ndarray) -> Router:
     cuts = tuple(
         (ids[group], group.tests[0], ids[group.children[0]], ids[group.children[1]])
         for group in nesting.splits
         if group.tests
     )
-    return Router(np.array([ids[group] for group in nesting.island_groups], int), cuts)
+    strict = tuple(
+        ids[group]
+        for group in nesting.splits[: nesting.default + 1]
+        if group.tests and not np.isnan(values[:, group.tests[0].column]).any()
+    )
+    return Router(np.array([ids[group] for group in nesting.island_groups], int), cuts, strict)

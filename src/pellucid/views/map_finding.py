@@ -138,7 +138,7 @@ def _subgroup_sentences(result: MapResult) -> str:
     sentences = [f"The rows fall into {counted(len(groups), 'subgroup')}."]
     if gradient := result.hierarchy.gradient_columns:
         sentences.append(
-            f"The groups are cuts along a gradient in {listed(gradient)}, with no natural gap between them."
+            f"Their borders include cuts along a gradient in {listed(gradient)}, with no natural gap."
         )
     measured = [group for group in groups if np.isfinite(group.outcome.value)]
     if outcome.classes and outcome.positive is None:

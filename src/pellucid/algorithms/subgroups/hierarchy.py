@@ -137,6 +137,7 @@ class Router(NamedTuple):
 
     island_ids: np.ndarray
     cuts: tuple[tuple[int, Test, int, int], ...]  # a group, its test, and where rows go that pass and fail
+    strict: tuple[int, ...] = ()  # groups whose cut met no empty cell: a row with one matches neither rule
 
     def route(self, values: np.ndarray, islands: Callable[[], np.ndarray]) -> np.ndarray:
         ids = (
@@ -146,5 +147,6 @@ class Router(NamedTuple):
             passes = test.holds(values)
             if test.op == "in" and test.value:  # a level never seen goes the way of an empty cell
                 passes |= test.missing & (values[:, test.column] < 0)
-            ids = np.where(ids == group, np.where(passes, passed, failed), ids)
+            undecided = np.isnan(values[:, test.column]) & (group in self.strict)
+            ids = np.where(ids == group, np.where(undecided, -1, np.where(passes, passed, failed)), ids)
         return np.where(ids == 0, -1, ids)
