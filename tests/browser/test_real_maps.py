@@ -5,7 +5,7 @@ import pytest
 from browser.actions import downloaded_rows, press
 from playwright.sync_api import expect
 
-from pellucid.analysis.map_job import run_map
+from pellucid.analysis.map_job import map_with_model
 from pellucid.analysis.settings import MapOptions
 from pellucid.data.reading import load_table
 
@@ -32,17 +32,19 @@ def check_page_agrees_with(result, page):
 
 @pytest.mark.parametrize("example", ["breast-cancer", "iris"])
 def test_built_in_example(open_report, example):
-    result = run_map(load_table(f"example:{example}"), MapOptions())
+    result = map_with_model(load_table(f"example:{example}"), MapOptions()).result
     check_page_agrees_with(result, open_report(result))
 
 
 @pytest.mark.parametrize(("file", "target"), [("Heart.csv", "AHD"), ("winequality-red.csv", "alcohol")])
 def test_real_table(open_report, real_data, file, target):
-    result = run_map(load_table(real_data / "tables" / file), MapOptions(target=target))
+    result = map_with_model(load_table(real_data / "tables" / file), MapOptions(target=target)).result
     check_page_agrees_with(result, open_report(result))
 
 
 def test_passengers_names_stay_out_of_the_file(open_report, real_data):
-    result = run_map(load_table(real_data / "tables" / "titanic.csv"), MapOptions(target="Survived"))
+    result = map_with_model(
+        load_table(real_data / "tables" / "titanic.csv"), MapOptions(target="Survived")
+    ).result
     assert "Braund" in result.table.cells["Name"][0]
     assert "Braund" not in open_report(result).content()

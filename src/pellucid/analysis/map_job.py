@@ -41,12 +41,6 @@ class MapRun(NamedTuple):
         return self.model.explain(self.values[[row]], _seen(self.model, self.values)[[row]])[0]
 
 
-def run_map(
-    table: Table, options: MapOptions, leaves: np.ndarray | None = None, progress: Progress = silently
-) -> MapResult:
-    return map_with_model(table, options, leaves, progress).result
-
-
 def map_with_model(
     table: Table, options: MapOptions, leaves: np.ndarray | None = None, progress: Progress = silently
 ) -> MapRun:
