@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks, kernel
+from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.workers import blocks
 
 BLOCK_CELLS = 40_000
 LOWEST_EXPONENT = -300.0  # below this lie only subnormal products, which are slow and add nothing

@@ -1,17 +1,13 @@
-"""How hot loops are compiled and spread over threads."""
+"""How hot loops are compiled."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 # Not all of fastmath: that would make NaN compare equal to itself.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "arcp", "nsz"}}
@@ -53,15 +49,3 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
-
-
-def spread(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> list[Done]:
-    """Results in the order of the jobs, so that the thread count never changes an answer."""
-    if threads == 1:
-        return [work(job) for job in jobs]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, jobs))
-
-
-def blocks(count: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks, kernel
+from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.proximity import Neighbours
+from pellucid.algorithms.workers import blocks
 
 
 class Ranges(NamedTuple):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks, kernel, spread
+from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.lanes import count_bits
+from pellucid.algorithms.workers import blocks, spread
 
 NEIGHBOURS = 15
 SCANNED = 128  # of a larger leaf, only this many rows are candidates, which keeps the search linear

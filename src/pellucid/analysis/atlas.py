@@ -8,10 +8,10 @@ from pellucid.algorithms.forest.bags import Bagging
 from pellucid.algorithms.forest.binning import take_columns
 from pellucid.algorithms.forest.fitting import BATCH, FittedForest
 from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
-from pellucid.algorithms.kernels import blocks, spread
 from pellucid.algorithms.layout import lay_out, place, starting_positions
 from pellucid.algorithms.novelty import Surroundings
 from pellucid.algorithms.proximity import LeafIndex, Neighbours, number_leaves
+from pellucid.algorithms.workers import blocks, spread
 from pellucid.analysis.predictor import SMALL_TABLE, Training
 from pellucid.analysis.settings import MapSettings
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from pellucid.algorithms.copies import fingerprints
 from pellucid.algorithms.forest.binning import Bins
-from pellucid.algorithms.kernels import blocks, spread
 from pellucid.algorithms.layout import place
 from pellucid.algorithms.novelty import Ranges
 from pellucid.algorithms.proximity import vote
 from pellucid.algorithms.subgroups.hierarchy import Router
+from pellucid.algorithms.workers import blocks, spread
 from pellucid.analysis.atlas import Atlas
 from pellucid.analysis.predictor import Evidence, Predictor
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks
+from pellucid.algorithms.workers import blocks
 from pellucid.analysis import map_notes
 from pellucid.analysis.forest_map import USUAL
 from pellucid.analysis.leaks import find_suspects

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks
+from pellucid.algorithms.workers import blocks
 from pellucid.analysis.forest_map import ODD_COMBINATION, USUAL, ForestMap, Placement
 from pellucid.analysis.map_fit import MapFit, Progress, fit_map, silently
 from pellucid.analysis.map_result import Hierarchy, Outcome, Score

@@ -13,8 +13,8 @@ from pellucid.algorithms.forest.bags import Bagging, strata_of
 from pellucid.algorithms.forest.binning import Bins, find_bins, take_columns
 from pellucid.algorithms.forest.fitting import FittedForest, fit_forest
 from pellucid.algorithms.forest.trees import Forest, Nursery
-from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.targets import Targets
+from pellucid.algorithms.workers import blocks
 from pellucid.analysis.settings import MapSettings
 
 LONG_TABLE = 200_000  # rows; from here, fewer trees keep the forest within memory

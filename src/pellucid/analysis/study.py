@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks
+from pellucid.algorithms.workers import blocks
 from pellucid.analysis.follow_up import by_horizon, ending_event, follow_up_columns
 from pellucid.analysis.inputs import choose_inputs
 from pellucid.analysis.leaks import telltale_columns

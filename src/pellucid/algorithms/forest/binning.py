@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks, kernel
+from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.lanes import LANES
+from pellucid.algorithms.workers import blocks
 
 EDGES = 255  # of which the last is infinite, so that a search is always eight steps
 SAMPLED_ROWS = 4096

@@ -7,8 +7,9 @@ import numpy as np
 
 from pellucid.algorithms.forest.growing import Nodes
 from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
-from pellucid.algorithms.kernels import blocks, kernel, spread
+from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.targets import Targets
+from pellucid.algorithms.workers import blocks, distribute
 
 LEAF_SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89)
 MOST_LEAVES = 100_000  # bounds a tree's size on a long table
@@ -91,26 +92,31 @@ def fit_forest(
     tally = _Tally(nursery.targets, np.array(sizes))
     batches: list[Forest] = []
 
-    def grow(batch: slice) -> tuple[Forest, np.ndarray]:
+    def grow(numbers: list[slice]) -> None:
         floor = sizes[tally.smallest]
-        forest = nursery.grow(range(batch.start, batch.stop), Growth(share, floor, 2 * floor, best_tests))
-        return forest, forest.leaves(nursery.codes, forest.unseen)
-
-    jobs = blocks(trees, BATCH)
-    pilot, rest = jobs[: PILOT // BATCH], jobs[PILOT // BATCH :]
-    for wave in [pilot, *(rest[block] for block in blocks(len(rest), threads))]:
-        for forest, leaves in spread(grow, wave, threads):
+        jobs = [
+            (range(block.start, block.stop), Growth(share, floor, 2 * floor, best_tests)) for block in numbers
+        ]
+        for forest, leaves in distribute(_grow_batch, nursery, jobs, threads):
             tally.add(forest, leaves)
             batches.append(forest)
-        if wave is pilot and rows >= 1000:
-            tally.smallest = max(tally.best(trees / PILOT) - 2, 0)
-        progress(len(batches) / len(jobs))
+            progress(len(batches) * BATCH / max(trees, len(batches) * BATCH))
+
+    grow(blocks(trees, BATCH)[: PILOT // BATCH])
+    if rows >= 1000:
+        tally.smallest = max(tally.best(trees / PILOT) - 2, 0)
+    grow(blocks(trees, BATCH)[PILOT // BATCH :])
     best = tally.best()
     agreement, boldness = np.concatenate(tally.credits, axis=1)
     predicted = tally.mean + tally.shifts(best)
     if not nursery.targets.is_number:
         predicted = predicted.clip(0, 1)
     return FittedForest(join(batches), sizes[best], predicted, agreement, boldness)
+
+
+def _grow_batch(nursery: Nursery, job: tuple[range, Growth]) -> tuple[Forest, np.ndarray]:
+    forest = nursery.grow(*job)
+    return forest, forest.leaves(nursery.codes, forest.unseen)
 
 
 @kernel

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
 from pellucid.algorithms.learners.regression import Inference, independent, judge, triangle
 from pellucid.algorithms.replay import frozen, sealed
+from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 MOST_DEGREE = 20

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners import network_layers as passes
 from pellucid.algorithms.learners.limits import shaped
@@ -16,6 +15,7 @@ from pellucid.algorithms.learners.log_odds import indicators, probabilities
 from pellucid.algorithms.learners.network_layers import Layers, layers_of, parameter_count
 from pellucid.algorithms.learners.network_settings import Settings
 from pellucid.algorithms.replay import frozen
+from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 MOST_PARAMETERS = 20_000_000

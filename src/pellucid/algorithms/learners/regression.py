@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks
 from pellucid.algorithms.learners.limits import shaped
+from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 BLOCK_CELLS = 80_000

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import blocks, kernel
+from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.neighbours.fans import FAN, last_key, measure_boxes, measure_points, next_key
 from pellucid.algorithms.neighbours.index import NOWHERE, Index
+from pellucid.algorithms.workers import blocks
 
 TIED = 1 + 1e-12  # squared distances within this ratio differ only by rounding
 FARTHEST = 1e300
