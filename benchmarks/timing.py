@@ -1,45 +1,49 @@
-"""Timing on one pinned core, each side in a process of its own."""
+"""Timing a call or a command: warm, repeated, by the median."""
 
 import os
 import subprocess
 import sys
-import time
-from pathlib import Path
+from collections.abc import Callable
 from statistics import median
+from time import perf_counter
+from typing import Any, NamedTuple
 
-POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")
+from benchmarks.case import Measured
+
+ENOUGH = 0.5  # seconds of repeats
+SLOW = 4  # seconds; a longer job is timed once
 
 
-def run(*command, **environment):
-    """A command's wall time and its output."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-    one_thread = {f"{pool}_NUM_THREADS": "1" for pool in POOLS} | {"POLARS_MAX_THREADS": "1"}
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    started = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, *map(str, command)],
-        env=kept | one_thread | environment,
-        capture_output=True,
-        text=True,
-    )
+class Timed(NamedTuple):
+    seconds: float
+    result: Any
+    runs: int = 1
+
+    def judged(self, judge: Callable[[Any], Any] = lambda result: result) -> Measured:
+        """`judge` turns the result into the answer that is checked, off the clock."""
+        return Measured(self.seconds, judge(self.result), "timed once" if self.runs == 1 else "")
+
+
+def once(call: Callable[[], Any]) -> Timed:
+    started = perf_counter()
+    result = call()
+    return Timed(perf_counter() - started, result)
+
+
+def timed(call: Callable[[], Any], warm_up: Callable[[], Any] | None = None) -> Timed:
+    """A slow job may be warmed by a smaller one that takes the same path."""
+    (warm_up or call)()
+    first = once(call)
+    times = [first.seconds]
+    while first.seconds < SLOW and (len(times) < 3 or sum(times) < ENOUGH):
+        times.append(once(call).seconds)
+    return Timed(median(times), first.result, len(times))
+
+
+def python(*arguments: Any, **environment: str) -> str:
+    """What a new interpreter prints."""
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise RuntimeError(done.stderr)
-    return time.perf_counter() - started, done.stdout
-
-
-def command_time(*command, repeats=3):
-    """The median wall time of a Python command, after one run to warm its caches."""
-    return median([run(*command)[0] for _ in range(repeats + 1)][1:])
-
-
-def call_time(setup, call, repeats=3):
-    """The median time of a statement in a new process, after one call to warm it."""
-    folder = str(Path(__file__).parent)
-    timed = f"timeit.repeat({call!r}, globals=globals(), number=1, repeat={repeats + 1})"
-    program = f"import timeit\n{setup}\nprint(*{timed})"
-    return median(map(float, run("-c", program, PYTHONPATH=folder)[1].splitlines()[-1].split()[1:]))
-
-
-def report(job, ours, theirs):
-    print(f"{job}: {ours:.3g} s against {theirs:.3g} s, {theirs / ours:.1f} times as fast", flush=True)
+    return done.stdout

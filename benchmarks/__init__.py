@@ -1,0 +1,1 @@
+"""pellucid beside its fastest peers. Run `python -m benchmarks --help` in a checkout."""

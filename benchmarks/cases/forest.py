@@ -1,0 +1,104 @@
+"""100 trees, from raw numbers to a model. Each `grow` returns the function that predicts."""
+
+from functools import partial
+from importlib import import_module
+
+import numpy as np
+
+from benchmarks.case import Case, Measured, Trial, faster
+from benchmarks.checks import no_lower
+from benchmarks.tables import SHAPES, Rows, auc, held_out, rows_of
+from benchmarks.timing import timed
+
+TREES = 100
+BAG = 0.5  # of the rows, for a peer's tree; ours never takes fewer
+LEAF = 5
+
+
+def side(grow, table: str, trial: Trial) -> Measured:
+    rows = rows_of(table, trial)
+    train, test = (rows.take(part) for part in held_out(rows.y, trial.seed))
+    return timed(lambda: grow(train, trial.seed)).judged(lambda predict: auc(test.y, predict(test.X)))
+
+
+def ours(rows: Rows, seed: int):
+    from pellucid.algorithms.targets import Targets
+    from pellucid.analysis.predictor import Training, fit_predictor
+    from pellucid.analysis.settings import MapSettings
+
+    targets = Targets.of_classes(rows.y, int(rows.y.max()) + 1)
+    bins, training = Training.of(rows.X, rows.is_category, targets, None, seed)
+    predictor, _ = fit_predictor(training, MapSettings(trees=TREES, seed=seed), None)
+    return lambda X: predictor.predict(bins.codes(X), np.full(len(X), -1))
+
+
+def scikit(package: str, kind: str, rows: Rows, seed: int):
+    forest = getattr(import_module(f"{package}.ensemble"), f"{kind}Classifier")
+    model = forest(TREES, min_samples_leaf=LEAF, bootstrap=True, max_samples=BAG, random_state=seed, n_jobs=1)
+    return model.fit(rows.X.astype(np.float32), rows.y).predict_proba
+
+
+def lightgbm(rows: Rows, seed: int):
+    import lightgbm
+
+    classes = int(rows.y.max()) + 1
+    options = {
+        "boosting": "rf",
+        "objective": "binary" if classes == 2 else "multiclass",
+        "num_class": 1 if classes == 2 else classes,
+        "bagging_freq": 1,
+        "bagging_fraction": BAG,
+        "feature_fraction_bynode": rows.X.shape[1] ** -0.5,
+        "min_data_in_leaf": LEAF,
+        "num_leaves": 127,
+        "max_bin": 63,
+        "force_col_wise": True,
+        "num_threads": 1,
+        "seed": seed,
+        "verbose": -1,
+    }
+    table = lightgbm.Dataset(rows.X, rows.y, categorical_feature=np.flatnonzero(rows.is_category).tolist())
+    return lightgbm.train(
+        options, table, TREES // options["num_class"]
+    ).predict  # a round is a tree per class
+
+
+def ydf(rows: Rows, seed: int):
+    import ydf
+
+    def columns(X: np.ndarray) -> dict[str, np.ndarray]:
+        return {f"c{at}": X[:, at].astype(np.float32) for at in range(X.shape[1])}
+
+    learner = ydf.RandomForestLearner(
+        label="y",
+        num_trees=TREES,
+        min_examples=LEAF,
+        bootstrap_size_ratio=BAG,
+        winner_take_all=False,
+        compute_oob_performances=False,
+        num_threads=1,
+        random_seed=seed,
+    )
+    model = learner.train(columns(rows.X) | {"y": rows.y}, verbose=0)
+    return lambda X: model.predict(columns(X))
+
+
+PEERS = {
+    "scikit-learn's extra trees": partial(scikit, "sklearn", "ExtraTrees"),
+    "scikit-learn's random forest": partial(scikit, "sklearn", "RandomForest"),
+    "Intel's extra trees": partial(scikit, "sklearnex", "ExtraTrees"),
+    "Intel's random forest": partial(scikit, "sklearnex", "RandomForest"),
+    "LightGBM": lightgbm,
+    "YDF": ydf,
+}
+CASES = [
+    Case(
+        f"forest-{table.lower()}",
+        SHAPES[table],
+        partial(side, ours, table),
+        no_lower("AUC"),
+        {name: partial(side, grow, table) for name, grow in PEERS.items()},
+        faster(times),
+    )
+    for table, times in (("planted", 5), ("Khan", 5), ("adult", 2), ("bank", 2))
+]
