@@ -3,16 +3,17 @@
 import numpy as np
 
 from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.values import Values, dense_rows, row_blocks
 
 FEWEST_RECORDS = 10  # with fewer distinct rows than this, the columns plainly allow few combinations
 CHANCE_MATCHES = 0.05
 
 
-def fingerprints(values: np.ndarray) -> np.ndarray:
+def fingerprints(values: Values) -> np.ndarray:
     """A 64-bit hash of each row. All NaNs are alike, and so are both zeros."""
-    values = np.require(values, np.float64, ["C", "W"])
     hashes = np.empty(len(values), np.uint64)
-    _hash_rows(values.view(np.uint64), hashes)
+    for rows in row_blocks(values):
+        _hash_rows(dense_rows(values, rows).view(np.uint64), hashes[rows])
     return hashes
 
 

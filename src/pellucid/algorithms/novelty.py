@@ -6,7 +6,7 @@ import numpy as np
 
 from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.proximity import Neighbours
-from pellucid.algorithms.workers import blocks
+from pellucid.algorithms.values import Values, dense_rows, row_blocks
 
 
 class Ranges(NamedTuple):
@@ -16,10 +16,11 @@ class Ranges(NamedTuple):
     limit: float
 
     @classmethod
-    def of(cls, values: np.ndarray, is_category: np.ndarray) -> "Ranges":
+    def of(cls, values: Values, is_category: np.ndarray) -> "Ranges":
         extremes = np.repeat([[np.inf], [np.inf], [-np.inf], [-np.inf]], values.shape[1], axis=1)
         holders = np.zeros((2, values.shape[1]), np.int64)
-        _find_extremes(values, extremes, holders)
+        for rows in row_blocks(values):
+            _find_extremes(dense_rows(values, rows), rows.start, extremes, holders)
         extremes[:, is_category | ~np.isfinite(extremes).all(axis=0)] = np.nan
         # Among thousands of columns some value is always far out, so the training rows set the limit.
         worst = np.zeros(len(values))
@@ -29,12 +30,10 @@ class Ranges(NamedTuple):
     def outlying_column(self, values: np.ndarray, seen: bool) -> np.ndarray:
         """The column that is furthest past the limit, or -1. A training row is held against the others."""
         found = np.full(len(values), -1)
-        for block in blocks(len(values), 1024):
-            cells = values[block]
-            rows, columns = np.nonzero((cells < self.extremes[1]) | (cells > self.extremes[2]))
-            excess = _excess(cells[rows, columns], self.extremes[:, columns], seen)
-            rising = np.argsort(excess)[np.count_nonzero(excess <= self.limit) :]
-            found[block][rows[rising]] = columns[rising]
+        rows, columns = np.nonzero((values < self.extremes[1]) | (values > self.extremes[2]))
+        excess = _excess(values[rows, columns], self.extremes[:, columns], seen)
+        rising = np.argsort(excess, kind="stable")[np.count_nonzero(excess <= self.limit) :]
+        found[rows[rising]] = columns[rising]
         return found
 
 
@@ -54,6 +53,7 @@ class Surroundings(NamedTuple):
 
     @classmethod
     def of(cls, points: np.ndarray, is_category: np.ndarray, neighbours: Neighbours) -> "Surroundings":
+        points = np.ascontiguousarray(points)
         finite = np.ma.masked_invalid(points[:4096])
         size = np.abs(finite).max(axis=0).filled(1).clip(1e-300)
         scale = np.where(is_category, np.nan, ((finite / size).std(axis=0).filled(1) * size).clip(1e-300))
@@ -62,25 +62,36 @@ class Surroundings(NamedTuple):
         return cls(points, scale, max(0.3, 1.5 * float(np.quantile(usual, 0.99))))
 
     def distance(self, values: np.ndarray, nearest: np.ndarray) -> np.ndarray:
-        least = np.full(len(values), np.inf)
-        for rows in nearest.T:
-            with np.errstate(all="ignore"):
-                apart = np.abs(values - self.points[rows])
-                apart = np.where(np.isnan(self.scale), apart > 0, apart / self.scale)
-            least = np.minimum(least, (np.fmax(apart, 0).clip(max=1e6) ** 2).mean(axis=1))
-        return np.sqrt(least)
+        least = np.empty(len(values))
+        _measure_nearest(np.ascontiguousarray(values), self.points, self.scale, nearest, least)
+        return np.sqrt(least / len(self.scale))
 
 
 @kernel
-def _find_extremes(values: np.ndarray, extremes: np.ndarray, holders: np.ndarray) -> None:
+def _measure_nearest(
+    values: np.ndarray, points: np.ndarray, scale: np.ndarray, nearest: np.ndarray, least: np.ndarray
+) -> None:
+    for row in range(len(values)):
+        least[row] = np.inf
+        for place in range(nearest.shape[1]):
+            total = 0.0
+            for c in range(len(scale)):
+                apart = abs(values[row, c] - points[nearest[row, place], c])
+                apart = apart / scale[c] if scale[c] > 0 else 1.0 * (apart > 0)
+                total += (apart * apart if apart < 1e6 else 1e12) if apart > 0 else 0.0  # a gap counts for nothing
+            least[row] = total if total < least[row] else least[row]
+
+
+@kernel
+def _find_extremes(values: np.ndarray, first_row: int, extremes: np.ndarray, holders: np.ndarray) -> None:
     for row in range(len(values)):
         for c in range(values.shape[1]):
             value = values[row, c]
             if -np.inf < value < extremes[1, c] and value < np.inf:
                 extremes[1, c] = value
                 if value < extremes[0, c]:
-                    extremes[0, c], extremes[1, c], holders[0, c] = value, extremes[0, c], row
+                    extremes[0, c], extremes[1, c], holders[0, c] = value, extremes[0, c], first_row + row
             if extremes[2, c] < value < np.inf:
                 extremes[2, c] = value
                 if value > extremes[3, c]:
-                    extremes[3, c], extremes[2, c], holders[1, c] = value, extremes[3, c], row
+                    extremes[3, c], extremes[2, c], holders[1, c] = value, extremes[3, c], first_row + row

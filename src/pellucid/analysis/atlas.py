@@ -84,7 +84,7 @@ def draw_atlas(
     graph = searched.search(leaves, units, settings.threads)
     position = lay_out(graph, starting_positions(coarse, graph, rng), rng)
     surroundings = Surroundings.of(
-        training.values[np.ix_(points, columns)], training.is_category[columns], graph
+        training.values[:, columns][points], training.is_category[columns], graph
     )
 
     point_of_row = np.full(len(codes), -1)

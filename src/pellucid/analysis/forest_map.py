@@ -10,18 +10,21 @@ from pellucid.algorithms.layout import place
 from pellucid.algorithms.novelty import Ranges
 from pellucid.algorithms.proximity import vote
 from pellucid.algorithms.subgroups.hierarchy import Router
-from pellucid.algorithms.workers import blocks, spread
+from pellucid.algorithms.values import Values, each_block
 from pellucid.analysis.atlas import Atlas
 from pellucid.analysis.predictor import Evidence, Predictor
 
 USUAL, ODD_COMBINATION = -1, -2
-BLOCK = 8192  # rows answered at a time, which bounds memory
 
 
 class Placement(NamedTuple):
     position: np.ndarray
     finest: np.ndarray  # the subgroup at the finest level, or -1
     oddity: np.ndarray  # USUAL, ODD_COMBINATION, or the column that holds a value unlike any seen
+
+    @classmethod
+    def joined(cls, parts: "list[Placement]") -> "Placement":
+        return cls._make(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
 
 
 class Memory(NamedTuple):
@@ -31,12 +34,12 @@ class Memory(NamedTuple):
     rows: np.ndarray  # the first training row with each hash
     one_record: np.ndarray  # per training row: all rows identical to it are copies of it
 
-    def twins(self, values: np.ndarray) -> np.ndarray:
+    def twins(self, values: Values) -> np.ndarray:
         hashes = fingerprints(values)
         found = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
         return np.where(self.hashes[found] == hashes, self.rows[found], -1)
 
-    def seen(self, values: np.ndarray) -> np.ndarray:
+    def seen(self, values: Values) -> np.ndarray:
         """Where separate cases share the same values, one more of them is a new case."""
         twins = self.twins(values)
         return np.where(self.one_record[twins], twins, -1)
@@ -52,21 +55,26 @@ class ForestMap(NamedTuple):
     memory: Memory
     training: Placement
 
-    def predict(self, values: np.ndarray, threads: int = 1) -> np.ndarray:
-        def answer(block: slice) -> np.ndarray:
-            return self.predictor.predict(self.bins.codes(values[block]), self.memory.seen(values[block]))
+    def predict(self, values: Values, threads: int = 1) -> np.ndarray:
+        def answer(rows: np.ndarray) -> np.ndarray:
+            return self.predictor.predict(self.bins.codes(rows), self.memory.seen(rows))
 
-        return np.concatenate(spread(answer, blocks(len(values), BLOCK), threads))
+        return np.concatenate(each_block(answer, values, threads))
 
-    def explain(self, values: np.ndarray, seen: np.ndarray, count: int, output: int | None) -> Evidence:
+    def explain(self, values: np.ndarray, seen: np.ndarray, count: int | None, output: int | None) -> Evidence:
         return self.predictor.explain(self.bins.codes(values), seen, count, output)
 
-    def leaves(self, values: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    def leaves(self, values: Values, seen: np.ndarray) -> np.ndarray:
         return self.predictor.leaf_matrix(self.bins.codes(values), seen)
 
-    def place(self, values: np.ndarray, threads: int = 1) -> Placement:
-        parts = spread(lambda block: self._place(values[block]), blocks(len(values), BLOCK), threads)
-        return Placement._make(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    def subgroups(self, values: Values, threads: int = 1) -> np.ndarray:
+        """At the finest level. Cuts need no neighbours, so they are much quicker than placing."""
+        if len(self.islands):
+            return self.place(values, threads).finest
+        return np.concatenate(each_block(lambda rows: self.router.route(rows, lambda: self.islands), values, threads))
+
+    def place(self, values: Values, threads: int = 1) -> Placement:
+        return Placement.joined(each_block(self._place, values, threads))
 
     def _place(self, values: np.ndarray) -> Placement:
         twins = self.memory.twins(values)

@@ -10,6 +10,8 @@ from pellucid.algorithms.novelty import Ranges
 from pellucid.algorithms.subgroups.cuts import Group
 from pellucid.algorithms.subgroups.hierarchy import Nesting, Router
 from pellucid.algorithms.targets import Targets
+from pellucid.algorithms.values import Values, row_blocks
+from pellucid.algorithms.workers import spread
 from pellucid.analysis.atlas import MOST_COLUMNS, draw_atlas, relevant_columns
 from pellucid.analysis.forest_map import ForestMap, Memory, Placement, find_oddities
 from pellucid.analysis.grouping import CutSearch, Grouping, find_grouping
@@ -38,7 +40,7 @@ class MapFit(NamedTuple):
 
 
 def fit_map(
-    values: np.ndarray,
+    values: Values,
     is_category: np.ndarray,
     targets: Targets,
     subjects: np.ndarray | None,
@@ -50,7 +52,7 @@ def fit_map(
 ) -> MapFit:
     """`event` is the class that matters, when there are two."""
     progress("Growing the forest", 0.1)
-    bins, training = Training.of(values, is_category, targets, subjects, settings.seed)
+    bins, training = Training.of(values, is_category, targets, subjects, settings.seed, settings.threads)
     codes, twins, rng = training.codes, training.twins, np.random.default_rng([settings.seed, 5])
     predictor, fitted = fit_predictor(
         training, settings, class_weights, lambda done: progress("Growing the forest", 0.1 + 0.4 * done)
@@ -76,11 +78,14 @@ def fit_map(
     islands = grouping.islands if grouping else np.empty(0, int)
     router = _router(grouping.nesting, ids, values) if grouping else Router(np.empty(0, int), ())
     ranges = Ranges.of(values, is_category)
-    placed = Placement(
-        drawing.position,
-        router.route(values, lambda: islands[drawing.point_of_row]),
-        find_oddities(ranges, drawing.atlas, values, drawing.nearest, seen=True),
-    )
+
+    def settle(block: slice) -> Placement:
+        rows = values[block]
+        finest = router.route(rows, lambda: islands[drawing.point_of_row[block]])
+        oddity = find_oddities(ranges, drawing.atlas, rows, drawing.nearest[block], seen=True)
+        return Placement(drawing.position[block], finest, oddity)
+
+    placed = Placement.joined(spread(settle, row_blocks(values), settings.threads))
     one_record = np.bincount(twins, training.units != training.units[twins])[twins] == 0
     memory = Memory(*np.unique(training.hashes, return_index=True), one_record)
     model = ForestMap(bins, predictor, drawing.atlas, islands, router, ranges, memory, placed)
@@ -113,7 +118,7 @@ def _number_groups(nesting: Nesting, targets: Targets, event: int | None) -> dic
     return {group: number for number, group in enumerate([nesting.root, *first, *rest])}
 
 
-def _router(nesting: Nesting, ids: dict[Group, int], values: np.ndarray) -> Router:
+def _router(nesting: Nesting, ids: dict[Group, int], values: Values) -> Router:
     cuts = tuple(
         (ids[group], group.tests[0], ids[group.children[0]], ids[group.children[1]])
         for group in nesting.splits

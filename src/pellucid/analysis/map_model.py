@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.workers import blocks
+from pellucid.algorithms.values import Values
 from pellucid.analysis.forest_map import ODD_COMBINATION, USUAL, ForestMap, Placement
 from pellucid.analysis.map_fit import MapFit, Progress, fit_map, silently
 from pellucid.analysis.map_result import Hierarchy, Outcome, Score
 from pellucid.analysis.outcome import targets_of
+from pellucid.analysis.predictor import Evidence
 from pellucid.analysis.settings import MapSettings
 from pellucid.analysis.study import Study
 from pellucid.analysis.subgroup_figures import describe_subgroups
@@ -70,44 +71,41 @@ class MapModel(NamedTuple):
             return f"Its {feature.name} is a category that no training row has"
         return f"Its {feature.name} is far outside the range of the other rows"
 
-    def explain(self, values: np.ndarray, seen: np.ndarray | None = None) -> list[Explanation]:
+    def explain(self, values: Values, seen: np.ndarray | None = None) -> list[Explanation]:
         """`seen` says which training row each row is, or -1; by default they are recognised by their values."""
         seen = self.arrays.memory.seen(values) if seen is None else seen
+        labelled, placed = self.labelled_rows(), self.arrays.place(values)
+        subgroups = self.hierarchy.lift(placed.finest)
         return [
-            case for block in blocks(len(values), 16) for case in self._explain(values[block], seen[block])
-        ]
-
-    def _explain(self, values: np.ndarray, seen: np.ndarray) -> list[Explanation]:
-        labelled, classes = self.labelled_rows(), self.outcome.classes
-        evidence = self.arrays.explain(values, seen, len(labelled), self.explained_output())
-        placed, decisions = self.arrays.place(values), self.decide(evidence.prediction)
-        cases = []
-        for i, (output, subgroup) in enumerate(
-            zip(evidence.outputs, self.hierarchy.lift(placed.finest), strict=True)
-        ):
-            rows = labelled[evidence.rows[i, evidence.rows[i] >= 0]]
-            value, pushes = float(evidence.prediction[i, output]), evidence.pushes[i]
-            largest = np.argsort(-np.abs(pushes), kind="stable")[: np.count_nonzero(pushes)]
-            cases.append(
-                Explanation(
-                    prediction=classes[decisions[i]] if classes else value,
-                    probabilities=dict(zip(classes, evidence.prediction[i].tolist(), strict=False)),
-                    explained=classes[output] if classes else None,
-                    value=value,
-                    rows=rows,
-                    weights=evidence.weights[i, : len(rows)].copy(),
-                    outcomes=(self.outcome.values[rows] == output) * 1.0
-                    if classes
-                    else self.outcome.values[rows],
-                    baseline=float(evidence.baseline[i]),
-                    pushes={self.schema.features[column].name: float(pushes[column]) for column in largest},
-                    position=(float(placed.position[i, 0]), float(placed.position[i, 1])),
-                    subgroup=int(subgroup),
-                    unusual=bool(placed.oddity[i] != USUAL),
-                    unusual_reason=self.oddity_reason(int(placed.oddity[i])),
-                )
+            self._explanation(
+                self.arrays.explain(values[row : row + 1], seen[row : row + 1], None, self.explained_output()),
+                labelled, placed.position[row], int(subgroups[row]), int(placed.oddity[row]),
             )
-        return cases
+            for row in range(len(values))
+        ]  # fmt: skip
+
+    def _explanation(
+        self, evidence: Evidence, labelled: np.ndarray, position: np.ndarray, subgroup: int, oddity: int
+    ) -> Explanation:
+        prediction, output, rows, weights, baseline, pushes = (array[0] for array in evidence)
+        classes, features, value = self.outcome.classes, self.schema.features, float(prediction[output])
+        rows, largest = labelled[rows], np.argsort(-np.abs(pushes), kind="stable")[: np.count_nonzero(pushes)]
+        outcomes = self.outcome.values[rows]
+        return Explanation(
+            prediction=classes[self.decide(evidence.prediction)[0]] if classes else value,
+            probabilities=dict(zip(classes, prediction.tolist(), strict=False)),
+            explained=classes[output] if classes else None,
+            value=value,
+            rows=rows,
+            weights=weights,
+            outcomes=(outcomes == output) * 1.0 if classes else outcomes,
+            baseline=float(baseline),
+            pushes=dict(zip([features[c].name for c in largest.tolist()], pushes[largest].tolist(), strict=True)),
+            position=(float(position[0]), float(position[1])),
+            subgroup=subgroup,
+            unusual=oddity != USUAL,
+            unusual_reason=self.oddity_reason(oddity),
+        )
 
 
 class TableFit(NamedTuple):
@@ -142,7 +140,7 @@ def fit_model(
         back = np.argsort(np.argsort(~known, kind="stable"))
         prediction = np.concatenate([prediction, fit.model.predict(values[~known], settings.threads)])[back]
         others = fit.model.place(values[~known], settings.threads)
-        placed = Placement._make(np.concatenate(pair)[back] for pair in zip(placed, others, strict=True))
+        placed = Placement._make(array[back] for array in Placement.joined([placed, others]))
     model = MapModel(
         schema=schema,
         outcome=outcome,

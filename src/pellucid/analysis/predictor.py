@@ -14,6 +14,7 @@ from pellucid.algorithms.forest.binning import Bins, find_bins, take_columns
 from pellucid.algorithms.forest.fitting import FittedForest, fit_forest
 from pellucid.algorithms.forest.trees import Forest, Nursery
 from pellucid.algorithms.targets import Targets
+from pellucid.algorithms.values import Values
 from pellucid.algorithms.workers import blocks
 from pellucid.analysis.settings import MapSettings
 
@@ -24,7 +25,7 @@ SMALL_TABLE = 3000  # rows; below this, trees get larger bags and there are more
 class Training(NamedTuple):
     """The labelled rows, as arrays."""
 
-    values: np.ndarray
+    values: Values
     is_category: np.ndarray
     codes: np.ndarray
     targets: Targets
@@ -35,14 +36,15 @@ class Training(NamedTuple):
     @classmethod
     def of(
         cls,
-        values: np.ndarray,
+        values: Values,
         is_category: np.ndarray,
         targets: Targets,
         subjects: np.ndarray | None,
         seed: int,
+        threads: int = 1,
     ) -> tuple[Bins, "Training"]:
-        bins = find_bins(values, is_category, np.random.default_rng([seed, 4]))
-        codes, hashes = bins.codes(values), fingerprints(values)
+        bins = find_bins(values, is_category, np.random.default_rng([seed, 4]), threads)
+        codes, hashes = bins.codes(values, threads), fingerprints(values)
         twins = first_twins(hashes)
         units = find_units(codes, twins)
         units = units if subjects is None else join_units(units, subjects)
@@ -103,7 +105,7 @@ class Predictor(NamedTuple):
         prediction = self.calibration.apply(raw)
         return votes, prediction / raw.clip(1e-300), prediction
 
-    def explain(self, codes: np.ndarray, seen: np.ndarray, count: int, output: int | None) -> Evidence:
+    def explain(self, codes: np.ndarray, seen: np.ndarray, count: int | None, output: int | None) -> Evidence:
         """Explain one output, or each row's likeliest."""
         leaves, each = self.leaves(codes, seen), np.arange(len(codes))
         votes, scale, prediction = self._answer(leaves)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from pellucid.algorithms.subgroups.conditions import ANY_NUMBER, Test
+from pellucid.algorithms.values import Values
 from pellucid.analysis.map_result import Condition
 from pellucid.data.schema import Feature, Schema
 
@@ -20,7 +21,7 @@ def exactly(number: float) -> str:
 
 
 class RuleWriter:
-    def __init__(self, schema: Schema, values: np.ndarray) -> None:
+    def __init__(self, schema: Schema, values: Values) -> None:
         self.features = schema.features
         self.distinct = cache(
             lambda column: np.unique(values[:, column])

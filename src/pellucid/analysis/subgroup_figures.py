@@ -5,6 +5,7 @@ import numpy as np
 from pellucid.algorithms.scores import Estimate, effective_count, mean_estimate, widened, wilson
 from pellucid.algorithms.subgroups.conditions import Test, all_hold
 from pellucid.algorithms.subgroups.cuts import Group
+from pellucid.algorithms.values import Values
 from pellucid.analysis.map_fit import MapFit
 from pellucid.analysis.map_result import FollowUp, Hierarchy, Outcome, Rule, Subgroup
 from pellucid.analysis.rule_text import RuleWriter
@@ -17,7 +18,7 @@ RULE_FITS_FROM = 0.7  # both precision and recall
 
 
 def describe_subgroups(
-    fit: MapFit, schema: Schema, values: np.ndarray, outcome: Outcome, finest: np.ndarray
+    fit: MapFit, schema: Schema, values: Values, outcome: Outcome, finest: np.ndarray
 ) -> Hierarchy:
     """`values` and `finest` cover every row, with an outcome or not."""
     if fit.grouping is None:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
@@ -19,6 +20,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
+from pellucid.algorithms.values import SparseValues, Values
 from pellucid.analysis.map_export import score_dict, subgroup_dict
 from pellucid.analysis.map_model import MapModel, fit_model
 from pellucid.analysis.map_notes import notes
@@ -35,6 +37,7 @@ from pellucid.data.table import Table
 from pellucid.errors import InputError
 
 FEWEST_ROWS = 10
+MOST_SPARSE_CELLS = 4_000_000_000  # the forest keeps a byte for each, zero or not
 # scikit-learn's name for each of the map's settings
 _PARAMETERS = {
     "forest": "forest",
@@ -79,10 +82,15 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         data, name = self._checked(X, reset=True), getattr(y, "name", None)
         y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
         leaves = None if leaves is None else np.asarray(leaves, float)
-        check_consistent_length(data.frame if isinstance(data, Table) else data, y, groups, leaves)
+        check_consistent_length(data.frame if isinstance(data, Table) else X, y, groups, leaves)
         if len(y) < FEWEST_ROWS:
             raise InputError(
                 f"A map needs at least {FEWEST_ROWS} rows, and got {len(y)} sample{'s' * (len(y) > 1)}."
+            )
+        if isinstance(data, SparseValues) and len(y) * data.shape[1] > MOST_SPARSE_CELLS:
+            raise InputError(
+                f"A map keeps a byte for each cell, zero or not, and takes up to {MOST_SPARSE_CELLS:,}. "
+                f"X is {len(y):,} × {data.shape[1]:,}: drop its emptiest columns, or fit on a sample of rows."
             )
         outcome = self._outcome(y, name if isinstance(name, str) and name else "y")
         options = MapOptions(settings=self._settings())
@@ -108,7 +116,7 @@ class _ForestMap(TransformerMixin, BaseEstimator):
     def predict_subgroup(self, X: Any) -> np.ndarray:
         """Each row's subgroup at the default level, or -1."""
         values = self._values(X)
-        return self.model_.hierarchy.lift(self.model_.arrays.place(values, self._threads()).finest)
+        return self.model_.hierarchy.lift(self.model_.arrays.subgroups(values, self._threads()))
 
     def explain(self, X: Any) -> list[MapExplanation]:
         """For each row: the training rows behind its prediction, the columns that pushed it, and any oddity."""
@@ -142,7 +150,7 @@ class _ForestMap(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
 
     def _outcome(self, y: np.ndarray, name: str) -> Outcome:
@@ -171,25 +179,27 @@ class _ForestMap(TransformerMixin, BaseEstimator):
         given = {ours: getattr(self, theirs) for theirs, ours in _PARAMETERS.items() if hasattr(self, theirs)}
         return MapSettings(**given, seed=int(seed), threads=self._threads())
 
-    def _checked(self, X: Any, reset: bool) -> Table | np.ndarray:
+    def _checked(self, X: Any, reset: bool) -> Table | Values:
         """Data frames and arrays with text go through the same typing as a file."""
         if hasattr(X, "columns"):
             if reset:
                 validate_data(self, X, skip_check_array=True)
             return as_table(X, "X")
-        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
+        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False, accept_sparse="csr")
+        if issparse(array):
+            return SparseValues(array)
         if array.dtype.kind not in "biuf":
             return as_table(array if isinstance(X, np.ndarray) else np.array(X, dtype=object), "X")
         return np.require(array, np.float64, ["C", "W"])
 
-    def _values(self, X: Any) -> np.ndarray:
+    def _values(self, X: Any) -> Values:
         """Columns match by name if the model and the rows both have names, and otherwise by place."""
         check_is_fitted(self)
         data, schema = self._checked(X, reset=False), self.model_.schema
         if not isinstance(data, Table):
             if len(schema.features) == data.shape[1] and all(f.kind == "number" for f in schema.features):
                 return data
-            data = as_table(data, "X")
+            data = as_table(data[:], "X")
         if not (hasattr(X, "columns") and hasattr(self, "feature_names_in_")):
             if len(data.columns) != len(self.columns_):
                 raise InputError(

@@ -20,7 +20,9 @@ class Bagging(NamedTuple):
         """(trees, rows): how often each row is in each bag. A bag depends only on the seed and its number."""
         count = len(self.strata)
         drawn = np.empty((len(trees), count), np.uint8)
-        part = np.empty(count, np.uint8)
+        by_stratum = np.argsort(self.strata, kind="stable")
+        ends = np.cumsum(np.bincount(self.strata))
+        in_turn = (np.arange(count) % self.parts).astype(np.uint8)
         for place, tree in enumerate(trees):
             if self.bootstrap:
                 rng = np.random.default_rng([*self.seed, tree])
@@ -28,11 +30,13 @@ class Bagging(NamedTuple):
                 continue
             if place == 0 or tree % self.parts == 0:
                 rng = np.random.default_rng([*self.seed, tree // self.parts])
-                shuffled = rng.permutation(count)
-                dealt = shuffled[np.argsort(self.strata[shuffled], kind="stable")]
-                part[dealt] = np.arange(count) % self.parts
+                part = in_turn.copy()
+                for stratum in np.split(part, ends[:-1]):
+                    rng.shuffle(stratum)
             drawn[place] = part != tree % self.parts
-        return np.take(drawn, self.units, axis=1)
+        place_of_unit = np.empty(count, np.intp)
+        place_of_unit[by_stratum] = np.arange(count)
+        return np.take(drawn, place_of_unit[self.units], axis=1)
 
 
 def strata_of(targets: Targets, units: np.ndarray) -> np.ndarray:

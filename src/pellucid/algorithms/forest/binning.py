@@ -6,20 +6,22 @@ import numpy as np
 
 from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.lanes import LANES
-from pellucid.algorithms.workers import blocks
+from pellucid.algorithms.values import Values, dense_rows, row_blocks
+from pellucid.algorithms.workers import blocks, spread
 
 EDGES = 255  # of which the last is infinite, so that a search is always eight steps
 SAMPLED_ROWS = 4096
+FEW_VALUES = 512
 
 
 class Bins(NamedTuple):
     edges: np.ndarray  # (columns, EDGES), rising
     is_category: np.ndarray
 
-    def codes(self, values: np.ndarray) -> np.ndarray:
+    def codes(self, values: Values, threads: int = 1) -> np.ndarray:
         """Rows are padded with zeros to a whole number of vectors."""
         codes = blank_codes(*values.shape)
-        _search_edges(np.require(values, np.float64, ["C", "W"]), self.edges, codes)
+        spread(lambda rows: _search_edges(dense_rows(values, rows), self.edges, codes[rows]), row_blocks(values), threads)
         return codes
 
 
@@ -33,7 +35,7 @@ def take_columns(codes: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return taken
 
 
-def find_bins(values: np.ndarray, is_category: np.ndarray, rng: np.random.Generator) -> Bins:
+def find_bins(values: Values, is_category: np.ndarray, rng: np.random.Generator, threads: int = 1) -> Bins:
     """Space the edges half by rank and half by value.
 
     Rank keeps detail in a skewed column; value keeps a gap wide, so that random cuts tend to fall in it.
@@ -42,20 +44,24 @@ def find_bins(values: np.ndarray, is_category: np.ndarray, rng: np.random.Genera
     rows, columns = values.shape
     sample = np.sort(rng.permutation(rows)[:SAMPLED_ROWS])
     edges = np.full((columns, EDGES), np.inf)
-    for block in blocks(columns, 64):
-        ordered = np.ascontiguousarray(values[sample, block].T, np.float64)
-        ordered.sort(axis=1)
+
+    def place(block: slice) -> None:
+        ordered = _sorted_columns(values[sample, block])
+        few = (ordered[:, 1:] > ordered[:, :-1]).sum(axis=1) < FEW_VALUES
         _place_edges(ordered, edges[block])
-    if rows > SAMPLED_ROWS:  # a sample can miss the rare values of a column that has few
-        for column in np.flatnonzero(~is_category & _has_ties(values[sample[:512]])):
-            _place_edges(np.sort(values[:, column]).astype(np.float64)[None], edges[column : column + 1])
+        if rows > SAMPLED_ROWS:  # a sample can miss the rare values of a column that has few
+            for column in block.start + np.flatnonzero(few & ~is_category[block]):
+                _place_edges(_sorted_columns(values[:, column][:, None]), edges[column : column + 1])
+
+    spread(place, blocks(columns, 64), threads)
     edges[is_category, :-1] = np.arange(EDGES - 1) - 0.5
     return Bins(edges, is_category)
 
 
-def _has_ties(values: np.ndarray) -> np.ndarray:
-    ordered = np.sort(values, axis=0)
-    return (ordered[1:] > ordered[:-1]).mean(axis=0) < 0.5
+def _sorted_columns(values: np.ndarray) -> np.ndarray:
+    ordered = np.array(values.T, np.float64, order="C")
+    ordered.sort(axis=1)
+    return ordered
 
 
 @kernel

@@ -32,31 +32,25 @@ def heaviest_rows(
     votes: np.ndarray,
     targets: Targets,
     output_scale: np.ndarray,
-    count: int,
+    count: int | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The training rows that weigh most in each prediction, and their weights; -1 and 0 pad.
+    """The `count` training rows that weigh most in each prediction, or all, and their weights; -1 and 0 pad.
 
     A tree shares its vote among its own rows in the leaf, so the weighted outcomes of all training rows are
     the prediction exactly (Rhodes, Cutler and Moon 2023). `output_scale` (rows, outputs) carries calibration.
     """
     queries, training = leaves.shape[1], len(targets.weight)
-    rows, weights = np.full((queries, count), -1), np.zeros((queries, count))
-    totals, touched = np.zeros(training), np.empty(training + 1, np.uint32)
-    leaves, votes, (output, _, weight, _) = leaves.T.copy(), votes.T.copy(), targets
+    rows, weights = np.empty((queries, count or training), np.int64), np.empty((queries, count or training))
+    found, totals, touched = np.zeros(queries, np.int64), np.zeros(training), np.empty(training + 1, np.uint32)
     _weigh_rows(
-        forest.nodes,
-        forest.members,
-        leaves,
-        votes,
-        output,
-        weight,
-        output_scale,
-        totals,
-        touched,
-        rows,
-        weights,
-    )
-    return rows, weights
+        forest.nodes, forest.members, leaves.T.copy(), votes.T.copy(), targets.output, targets.weight,
+        output_scale, totals, touched, rows, weights, found,
+    )  # fmt: skip
+    width = count or found.max()
+    filled = np.arange(width) < found[:, None]
+    rows, weights = np.where(filled, rows[:, :width], -1), np.where(filled, weights[:, :width], 0)
+    order = np.arange(queries)[:, None], np.argsort(-weights, axis=1)
+    return rows[order], weights[order]
 
 
 @kernel
@@ -86,10 +80,10 @@ def _add_pushes(nodes: Nodes, leaves: np.ndarray, outputs: np.ndarray, pushes: n
 def _weigh_rows(
     nodes: Nodes, members: np.ndarray, leaves: np.ndarray, votes: np.ndarray, output: np.ndarray,
     weight: np.ndarray, scale: np.ndarray, totals: np.ndarray, touched: np.ndarray, rows: np.ndarray,
-    weights: np.ndarray,
+    weights: np.ndarray, found: np.ndarray,
 ) -> None:  # fmt: skip
     start, size, mass = nodes.start, nodes.size, nodes.mass
-    last = rows.shape[1] - 1
+    room = rows.shape[1]
     for query in range(len(leaves)):
         count = np.uint32(0)
         for tree in range(leaves.shape[1]):
@@ -101,16 +95,18 @@ def _weigh_rows(
                     touched[count] = row
                     count = np.uint32(count + (totals[row] == 0))
                     totals[row] += share
+        kept, lightest, least = 0, 0, 0.0
         for i in range(count):
             row = touched[i]
             total = totals[row] * weight[row] * scale[query, output[row]]
             totals[row] = 0
-            if total > weights[query, last]:
-                place = last
-                while place and weights[query, place - 1] < total:
-                    weights[query, place], rows[query, place] = (
-                        weights[query, place - 1],
-                        rows[query, place - 1],
-                    )
-                    place -= 1
+            if total > least:
+                place = kept if kept < room else lightest
                 weights[query, place], rows[query, place] = total, row
+                kept += kept < room
+                if kept == room:  # from now on a row must beat the lightest
+                    least = np.inf
+                    for place in range(room):
+                        if weights[query, place] < least:
+                            lightest, least = place, weights[query, place]
+        found[query] = kept

@@ -94,24 +94,27 @@ def _descend(
     nodes: Nodes, roots: np.ndarray, codes: np.ndarray, wanted: np.ndarray, min_size: int, found: np.ndarray
 ) -> None:
     """A block of rows moves down a level at a time, with no branch for the processor to guess."""
-    column, low, width, child, _, _, size, _, _ = nodes
-    moving = np.empty(257, np.uint32)
+    column, low, width, child, parent, _, size, _, _ = nodes
+    rows, at = np.empty(257, np.uint32), np.empty(257, np.uint32)
     for tree in range(len(wanted)):
         for first in range(0, len(codes), 256):
             count = np.uint32(0)
             for row in range(first, first + 256 if first + 256 < len(codes) else len(codes)):
-                found[tree, row] = roots[tree] if wanted[tree, row] else -1
-                moving[count] = row
-                count = np.uint32(count + wanted[tree, row])
+                found[tree, np.uint32(row)] = -1
+                rows[count], at[count] = row, roots[tree]
+                count = np.uint32(count + wanted[tree, np.uint32(row)])
             while count:
+                for _ in range(4):  # a leaf is its own child, so a row that has arrived stays
+                    for i in range(count):
+                        node = at[i]
+                        at[i] = child[node] + (np.uint8(codes[rows[i], column[node]] - low[node]) > width[node])
                 kept = np.uint32(0)
                 for i in range(count):
-                    mover = moving[i]
-                    node = np.uint32(found[tree, mover])
-                    outside = np.uint8(codes[mover, column[node]] - low[node]) > width[node]
-                    below = np.uint32(child[node] + outside)
-                    goes_on = (below != node) & (size[below] >= min_size)
-                    found[tree, mover] = below if goes_on else node
-                    moving[kept] = mover
+                    node, mover = at[i], rows[i]
+                    goes_on = (child[node] != node) & (size[node] >= min_size)
+                    while size[node] < min_size and parent[node] != node:
+                        node = parent[node]
+                    found[tree, mover] = node
+                    rows[kept], at[kept] = mover, node
                     kept = np.uint32(kept + goes_on)
                 count = kept

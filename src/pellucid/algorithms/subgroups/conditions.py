@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.values import Values
 
 MOST_CUTS = 126
 ANY_NUMBER = -float(np.finfo(float).max)  # "> ANY_NUMBER" asks only that the cell is filled
@@ -16,7 +17,7 @@ class Test(NamedTuple):
     value: float | tuple[int, ...]  # a threshold, or places among a category's levels
     missing: bool
 
-    def holds(self, values: np.ndarray) -> np.ndarray:
+    def holds(self, values: Values) -> np.ndarray:
         cells = values[:, self.column]
         if self.op == "in":
             return np.isin(cells, self.value) | (self.missing & np.isnan(cells))
@@ -27,7 +28,7 @@ class Test(NamedTuple):
         )
 
 
-def all_hold(tests: tuple[Test, ...], values: np.ndarray) -> np.ndarray:
+def all_hold(tests: tuple[Test, ...], values: Values) -> np.ndarray:
     matches = np.ones(len(values), bool)
     for test in tests:
         matches &= test.holds(values)
@@ -78,7 +79,7 @@ def round_cuts(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class Grid:
     """Some columns, binned between round thresholds or by level. Bin 0 holds the empty cells."""
 
-    def __init__(self, values: np.ndarray, is_category: np.ndarray, columns: np.ndarray) -> None:
+    def __init__(self, values: Values, is_category: np.ndarray, columns: np.ndarray) -> None:
         self.columns, self.is_category = columns, is_category[columns]
         self.codes = np.empty((len(values), len(columns)), np.uint8)
         self.cuts: list[np.ndarray] = []
