@@ -14,6 +14,7 @@ from pellucid.version import __version__
 
 if TYPE_CHECKING:
     from pellucid.api.choose_k import choose_k as choose_k
+    from pellucid.api.cluster import cluster as cluster
     from pellucid.api.compare import Comparison as Comparison
     from pellucid.api.compare import compare as compare
     from pellucid.api.explore import TableOverview as TableOverview
@@ -55,6 +56,7 @@ _HOMES = {
     "TableMap": "map_table",
     "TableOverview": "explore",
     "explore": "explore",
+    "cluster": "cluster",
     "compare": "compare",
     "Comparison": "compare",
     "TablePrediction": "predict",

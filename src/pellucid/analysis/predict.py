@@ -1,14 +1,14 @@
 """The whole job: a saved model's answers for a table that arrives in batches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pellucid.analysis.learning.model import LearnerModel
-from pellucid.analysis.predict_models import Model, kind_of
-from pellucid.analysis.predict_sample import Reservoir, Sample
+from pellucid.analysis.predict_models import Answers, Model, kind_of
+from pellucid.analysis.predict_sample import Reservoir, Sample, joined
 from pellucid.analysis.predict_validation import Validation, validate
 from pellucid.data.names import find_name, has_name
 from pellucid.data.notes import counted, listed, quoted
@@ -43,51 +43,95 @@ def predict_batches(
     *, ids: tuple[str, ...] = (), group: str | None = None, threads: int = 1,
 ) -> Predictions:  # fmt: skip
     """`write` is given each batch with the columns to add to it."""
-    kind, reservoir, cells = kind_of(model), Reservoir(), _CellNotes(model.schema)
-    assert kind is not None
-    texts = model.preparation.read if isinstance(model, LearnerModel) and model.texts else None
-    if threads < 1:
-        raise InputError("The number of threads must be a whole number from 1 up.")
-    rows = unusual = copies = 0
-    total, classes, subgroups = np.zeros(model.prediction.shape[1]), Counter[str](), Counter[int]()
-    notes: dict[str, None] = {}
+    check_threads(threads)
+    tally = Tally(model, Reservoir(), (*ids, *([group] if group else [])))
     for table in batches:
-        if not rows:
-            _check_columns(model.schema, table, (*ids, *([group] if group else [])))
-        answers = kind.answer(model, texts(table) if texts else cells.encode(table), threads)
-        batch = Sample(table, rows + np.arange(table.cells.height), answers)
-        if not rows:
-            first = batch.take(batch.rows[:FIRST_ROWS])
+        answers = tally.add(model, table, threads)
         if write:
             write(table, answers.columns)
-        reservoir.add(batch)
-        rows, total = rows + len(batch.rows), total + answers.prediction.sum(axis=0)
-        unusual, copies = unusual + int(answers.unusual.sum()), copies + int(answers.copies.sum())
-        if model.outcome.classes:
-            classes.update(answers.columns["prediction"].tolist())
-        if "subgroup" in answers.columns:
-            subgroups.update(answers.columns["subgroup"].tolist())
-        if len(notes) < MOST_NOTES:
-            notes |= dict.fromkeys(table.notes)
-        elif table.notes:
-            notes["There are more notes like these on later rows."] = None
+    return tally.predictions(model, ids, group)
 
-    sample = reservoir.sample()
-    validation, warnings = validate(model, sample, group)
-    if validation and len(sample.rows) < rows:
-        warnings.append(f"The validation is of a random {len(sample.rows):,} of the {rows:,} rows.")
-    if copies:
-        caution = " If they are the same cases, this is no independent validation." if validation else ""
-        warnings.insert(
-            0,
-            f"Copies of training rows: {copies:,} of {counted(rows, 'row')}, in every column that the model "
-            f"uses.{caution}",
+
+def check_threads(threads: int) -> None:
+    if threads < 1:
+        raise InputError("The number of threads must be a whole number from 1 up.")
+
+
+class Tally:
+    """All that is kept of a run of rows. It does not hold the model, so it is cheap to send."""
+
+    def __init__(self, model: Model, reservoir: Reservoir, named: tuple[str, ...]) -> None:
+        self.reservoir, self.named, self.cells = reservoir, named, _CellNotes(len(model.schema.features))
+        self.rows = self.unusual = self.copies = 0
+        self.total = np.zeros(model.prediction.shape[1])
+        self.classes, self.subgroups = Counter[str](), Counter[int]()
+        self.first: list[Sample] = []
+        self.notes: dict[str, None] = {}
+
+    def add(self, model: Model, table: Table, threads: int = 1) -> Answers:
+        kind, texts = kind_of(model), _text_reader(model)
+        assert kind is not None
+        if not self.rows:
+            _check_columns(model.schema, table, self.named)
+        answers = kind.answer(
+            model, texts(table) if texts else self.cells.encode(model.schema, table), threads
         )
-    id_columns = tuple(first.table.column(name).name for name in ids)
-    return Predictions(
-        model, rows, total / rows, classes, subgroups, unusual, copies, first, sample, id_columns, validation,
-        (*([] if texts else cells.sentences(rows)), *warnings), tuple(notes),
-    )  # fmt: skip
+        batch = Sample(table, self.reservoir.next_row + np.arange(table.cells.height), answers)
+        if len(first := np.flatnonzero(batch.rows < FIRST_ROWS)):
+            self.first.append(batch.take(first))
+        self.reservoir.add(batch)
+        self.rows += len(batch.rows)
+        self.total += answers.prediction.sum(axis=0)
+        self.unusual += int(answers.unusual.sum())
+        self.copies += int(answers.copies.sum())
+        if model.outcome.classes:
+            self.classes.update(answers.columns["prediction"].tolist())
+        if "subgroup" in answers.columns:
+            self.subgroups.update(answers.columns["subgroup"].tolist())
+        self.note(table.notes)
+        return answers
+
+    def merge(self, later: "Tally") -> None:
+        """Take in the rows that come next."""
+        self.reservoir.merge(later.reservoir)
+        self.cells.merge(later.cells)
+        self.first += later.first
+        self.rows += later.rows
+        self.total += later.total
+        self.unusual += later.unusual
+        self.copies += later.copies
+        self.classes += later.classes
+        self.subgroups += later.subgroups
+        self.note(later.notes)
+
+    def note(self, notes: Collection[str]) -> None:
+        if len(self.notes) < MOST_NOTES:
+            self.notes |= dict.fromkeys(notes)
+        elif notes:
+            self.notes["There are more notes like these on later rows."] = None
+
+    def predictions(self, model: Model, ids: tuple[str, ...], group: str | None) -> Predictions:
+        rows, first, sample = self.rows, joined(self.first), self.reservoir.sample()
+        validation, warnings = validate(model, sample, group)
+        if validation and len(sample.rows) < rows:
+            warnings.append(f"The validation is of a random {len(sample.rows):,} of the {rows:,} rows.")
+        if self.copies:
+            caution = " If they are the same cases, this is no independent validation." if validation else ""
+            warnings.insert(
+                0,
+                f"Copies of training rows: {self.copies:,} of {counted(rows, 'row')}, in every column that the "
+                f"model uses.{caution}",
+            )
+        troubles = [] if _text_reader(model) else self.cells.sentences(model.schema, rows)
+        id_columns = tuple(first.table.column(name).name for name in ids)
+        return Predictions(
+            model, rows, self.total / rows, self.classes, self.subgroups, self.unusual, self.copies, first,
+            sample, id_columns, validation, (*troubles, *warnings), tuple(self.notes),
+        )  # fmt: skip
+
+
+def _text_reader(model: Model) -> Callable[[Table], np.ndarray] | None:
+    return model.preparation.read if isinstance(model, LearnerModel) and model.texts else None
 
 
 def _check_columns(schema: Schema, table: Table, also: tuple[str, ...]) -> None:
@@ -108,34 +152,41 @@ def _check_columns(schema: Schema, table: Table, also: tuple[str, ...]) -> None:
 class _CellNotes:
     """Encodes batches, and keeps one example of each column's trouble."""
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-        self.categories = np.flatnonzero([feature.kind == "category" for feature in schema.features])
+    def __init__(self, features: int) -> None:
         self.unread: dict[str, tuple[str, bool]] = {}  # by its subject: the first note, and whether more came
         self.unseen, self.examples = Counter[str](), dict[str, str]()
-        self.filled, self.blank_rows = np.zeros(len(schema.features), bool), 0
+        self.filled, self.blank_rows = np.zeros(features, bool), 0
 
-    def encode(self, table: Table) -> np.ndarray:
-        values, notes = self.schema.encode_with_notes(table)
+    def encode(self, schema: Schema, table: Table) -> np.ndarray:
+        values, notes = schema.encode_with_notes(table)
         for note in notes:
-            subject = note.partition(": not a ")[0]
-            self.unread[subject] = (
-                (self.unread[subject][0], True) if subject in self.unread else (note, False)
-            )
+            self._note_unread(note.partition(": not a ")[0], note, False)
         filled = ~np.isnan(values)
         self.filled |= filled.any(axis=0)
         self.blank_rows += int(np.count_nonzero(~filled.any(axis=1)))
-        unseen = values[:, self.categories] == UNSEEN
+        categories = np.flatnonzero([feature.kind == "category" for feature in schema.features])
+        unseen = values[:, categories] == UNSEEN
         for place in np.flatnonzero(unseen.any(axis=0)):
             name, row = (
-                table.column(self.schema.features[self.categories[place]].name).name,
+                table.column(schema.features[categories[place]].name).name,
                 int(unseen[:, place].argmax()),
             )
             self.unseen[name] += int(unseen[:, place].sum())
             self.examples.setdefault(name, f"{quoted(str(table.cells[name][row]))} in {table.place(row)}")
         return values
 
-    def sentences(self, rows: int) -> list[str]:
+    def merge(self, later: "_CellNotes") -> None:
+        for subject, (note, more) in later.unread.items():
+            self._note_unread(subject, note, more)
+        self.unseen += later.unseen
+        self.examples = later.examples | self.examples
+        self.filled |= later.filled
+        self.blank_rows += later.blank_rows
+
+    def _note_unread(self, subject: str, note: str, more: bool) -> None:
+        self.unread[subject] = (self.unread[subject][0], True) if subject in self.unread else (note, more)
+
+    def sentences(self, schema: Schema, rows: int) -> list[str]:
         said = [note + " More follow in later rows." * more for note, more in self.unread.values()]
         said += [
             f"Column {quoted(name)}: a category that no training row has, in {counted(count, 'cell')} like "
@@ -144,7 +195,7 @@ class _CellNotes:
         ]
         if len(said) > MOST_NOTES:
             said[MOST_NOTES:] = [f"There are {len(said) - MOST_NOTES:,} more notes like these."]
-        empty = [quoted(self.schema.features[place].name) for place in np.flatnonzero(~self.filled)]
+        empty = [quoted(schema.features[place].name) for place in np.flatnonzero(~self.filled)]
         if empty:
             said.append(f"No row has a value for {listed(empty)}, so the predictions do without.")
         if self.blank_rows:

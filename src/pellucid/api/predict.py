@@ -12,9 +12,11 @@ import polars as pl
 from pellucid.analysis.model_file import read_model
 from pellucid.analysis.predict import Predictions, predict_batches
 from pellucid.analysis.predict_export import predictions_dict
+from pellucid.analysis.predict_folder import check_folder_outputs, predict_folder
 from pellucid.api.report import Report
 from pellucid.api.tables import names, table_from
 from pellucid.data.batches import read_batches, slices
+from pellucid.data.batches_folder import is_folder
 from pellucid.data.options import ReadOptions
 from pellucid.data.table import Table
 from pellucid.data.writing import check_outputs, rows_writer
@@ -37,7 +39,9 @@ class TablePrediction(Report):
     def rows(self) -> pl.DataFrame:
         """Each row's position, subgroup and prediction, in the table's order."""
         if not self._added:
-            raise InputError("The rows went to the file named by `rows`, and were not kept. Read that file.")
+            raise InputError(
+                "The rows were not kept: a folder's never are, nor those written to `rows`. Read them from there."
+            )
         return pl.concat(self._added)
 
     def _scene(self, row_data: bool) -> Scene:
@@ -54,16 +58,24 @@ def predict_table(
     """Predict a table (a path or any data frame), and validate the model if the table holds the outcome.
 
     `model` is a model file or a fitted estimator. `rows` names a file to stream the answers to, in place of
-    keeping them. `reading` takes the options of `read_table`.
+    keeping them. `reading` takes the options of `read_table`. `table` may be a folder of Parquet parts: its
+    answers are never kept, and `rows` names a new folder for them.
     """
     inputs = [fspath(given) if isinstance(given, str | PathLike) else None for given in (model, table)]
-    check_outputs([fspath(rows) if rows else None], inputs)
+    folder, written = inputs[1] if is_folder(inputs[1]) else None, fspath(rows) if rows else None
+    if folder:
+        check_folder_outputs(folder, written, None, inputs[0])
+    else:
+        check_outputs([written], inputs)
     if not (inputs[0] or hasattr(model, "model_")):
         raise InputError(
             "The model must be a model file or a fitted estimator, such as map_table(...).model."
         )
     fitted = (read_model(inputs[0]) if inputs[0] else model._saved()).model
     options = ReadOptions(**reading)
+    if folder:
+        result = predict_folder(fitted, folder, written, options, ids=names(id), group=group, threads=threads)
+        return TablePrediction(result, [], inputs)
     batches: Iterable[Table] = (
         read_batches(inputs[1], options, [feature.name for feature in fitted.schema.features])
         if inputs[1]
@@ -74,6 +86,6 @@ def predict_table(
     def keep(_: Table, columns: dict[str, np.ndarray]) -> None:
         added.append(pl.DataFrame({name: cells.tolist() for name, cells in columns.items()}))
 
-    with rows_writer(fspath(rows)) if rows else nullcontext(keep) as write:
+    with rows_writer(written) if written else nullcontext(keep) as write:
         result = predict_batches(fitted, batches, write, ids=names(id), group=group, threads=threads)
     return TablePrediction(result, added, inputs)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from pellucid.cli.cluster import cluster_option, on_cluster
 from pellucid.cli.learn import SCALES
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import reading_options
@@ -30,10 +31,12 @@ from pellucid.data.options import ReadOptions
 @click.option("--scale", type=click.Choice(SCALES), help="How numbers are scaled for clustering (standard).")
 @click.option("--starts", type=click.IntRange(1), metavar="N", help="Starts for each clustering (10).")
 @click.option("--draw", multiple=True, metavar="COL,COL", help="Draw the clusters on these two columns.")
+@cluster_option
 @reading_options
 def compare_command(
-    table: str, output: str | None, as_json: bool, draw: tuple[str, ...], reading: ReadOptions, **given: Any
-) -> None:
+    table: str, output: str | None, as_json: bool, draw: tuple[str, ...], cluster: str | None,
+    reading: ReadOptions, **given: Any,
+) -> None:  # fmt: skip
     """Rank the learners on the same folds, or compare EM with k-means.
 
     TABLE is a file, - for standard input, or a built-in such as example:iris.
@@ -43,7 +46,8 @@ def compare_command(
       pellucid compare heart.csv --target AHD -o heart-compare.html
       pellucid compare example:iris --clusters
     """
-    with showing_progress("Reading the table") as progress:
+    with showing_progress("Reading the table") as progress, on_cluster(cluster):
+        from pellucid.analysis.comparing.ranking import Ranking
         from pellucid.api.compare import compare
         from pellucid.data.reading import load_table
         from pellucid.data.writing import check_outputs
@@ -58,5 +62,7 @@ def compare_command(
         click.echo(json.dumps(comparison.to_dict(), allow_nan=False))
     else:
         print_scene(comparison.summary())
+    if cluster and not isinstance(comparison.result, Ranking):
+        click.echo("Clusterings have no folds to share, so they were compared on this machine.", err=True)
     if output:
         click.echo(f"Wrote the comparison to {output}", err=True)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pellucid.analysis.settings import FORESTS, TASKS, MapOptions, MapSettings
+from pellucid.cli.cluster import cluster_option, on_cluster
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import pairs, reading_options
 from pellucid.data.options import ReadOptions
@@ -45,6 +46,7 @@ def _class_weight(
 @click.option("--threshold", type=float, help="The risk from which a row is called an event (0.5).")
 @click.option("--seed", type=int, default=0, help="Drives every random choice (0).")
 @click.option("--threads", type=int, default=1, help="Cores to use; the result is the same (1).")
+@cluster_option
 @reading_options
 @click.option("--forest", type=click.Choice(FORESTS), default=FORESTS[0], help="The kind of forest.")
 @click.option("--trees", type=int, help="How many trees.")
@@ -66,7 +68,7 @@ def map_command(
     task: str | None, ignore: tuple[str, ...], keep: tuple[str, ...], ids: tuple[str, ...], no_row_data: bool,
     threshold: float | None, leaves_in: str | None, leaves_out: str | None, compare_forests: bool,
     group: str | None, time: str | None, horizon: float | None, model: str | None, reading: ReadOptions,
-    **settings: Any,
+    cluster: str | None, **settings: Any,
 ) -> None:  # fmt: skip
     """Map a table's rows, find its subgroups, and write a report.
 
@@ -93,7 +95,7 @@ def map_command(
     )
     if output is None and not as_json:
         output = report_name(table, "map")
-    with showing_progress("Reading the table") as progress:
+    with showing_progress("Reading the table") as progress, on_cluster(cluster):
         from pellucid.analysis.map_job import map_with_model
         from pellucid.api.map_table import TableMap
         from pellucid.data.leaves import read_leaves, write_leaves

@@ -5,9 +5,11 @@ from contextlib import ExitStack
 
 import click
 
+from pellucid.cli.cluster import cluster_option, on_cluster
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
+from pellucid.errors import InputError
 
 
 @click.command("predict")
@@ -20,34 +22,49 @@ from pellucid.data.options import ReadOptions
 @click.option("--group", metavar="COL", help="Rows with the same value here are one subject's.")
 @click.option("--no-row-data", is_flag=True, help="Put nothing about any one row in the report.")
 @click.option("--threads", type=int, default=1, help="Cores to use; the result is the same (1).")
+@cluster_option
 @reading_options
 def predict_command(
     model: str, table: str, rows: str | None, output: str | None, as_json: bool, ids: tuple[str, ...],
-    group: str | None, no_row_data: bool, threads: int, reading: ReadOptions,
+    group: str | None, no_row_data: bool, threads: int, cluster: str | None, reading: ReadOptions,
 ) -> None:  # fmt: skip
     """Predict new rows with a saved model, and validate it if they hold the outcome.
 
-    MODEL comes from pellucid map --model or pellucid learn --model. TABLE is a file, or - for standard input.
+    MODEL comes from pellucid map --model or pellucid learn --model. TABLE is a file, - for standard input,
+    or a folder of Parquet parts, for which --rows names a new folder.
 
     \b
     Examples:
       pellucid map heart.csv --target AHD --model heart.pellucid
       pellucid predict heart.pellucid new.csv --rows new-rows.csv -o new.html
+      pellucid predict heart.pellucid parts --rows answers --cluster tcp://HOST:8786
     """
     with showing_progress("Predicting"), ExitStack() as stack:
         from pellucid.analysis.model_file import read_model
         from pellucid.analysis.predict import predict_batches
         from pellucid.analysis.predict_export import predictions_dict
+        from pellucid.analysis.predict_folder import check_folder_outputs, predict_folder
         from pellucid.data.batches import read_batches
+        from pellucid.data.batches_folder import is_folder
         from pellucid.data.writing import check_outputs, rows_writer, write_atomically
         from pellucid.render.html import render_page
         from pellucid.views.predict_report import predictions_scene
 
-        check_outputs([output, rows], [model, table])
-        fitted = read_model(model).model
-        batches = read_batches(table, reading, [feature.name for feature in fitted.schema.features])
-        write = stack.enter_context(rows_writer(rows)) if rows else None
-        result = predict_batches(fitted, batches, write, ids=ids, group=group, threads=threads)
+        if is_folder(table):
+            check_folder_outputs(table, rows, output, model)
+            fitted = read_model(model).model
+            with on_cluster(cluster):
+                result = predict_folder(fitted, table, rows, reading, ids=ids, group=group, threads=threads)
+        elif cluster is not None:
+            raise InputError(
+                f"{table} is not a folder. Name a folder of Parquet parts, or leave out --cluster."
+            )
+        else:
+            check_outputs([output, rows], [model, table])
+            fitted = read_model(model).model
+            batches = read_batches(table, reading, [feature.name for feature in fitted.schema.features])
+            write = stack.enter_context(rows_writer(rows)) if rows else None
+            result = predict_batches(fitted, batches, write, ids=ids, group=group, threads=threads)
         if output:
             write_atomically(output, render_page(predictions_scene(result, not no_row_data)))
     if as_json:

@@ -47,11 +47,11 @@ def read_batches(
     second = next(blocks, b"")
     if second and not kind and options.sheet is None and ".tab" not in name:
         yield from (
-            _untyped(part, name, options)
+            untyped(part, name, options)
             for part in text_batches(chain([start, second], blocks), name, options)
         )
     elif second and kind == "parquet" and path.is_file() and not name.endswith(".gz"):
-        yield from (_untyped(part, name, options) for part in _parquet_batches(path, name))
+        yield from (untyped(part, name, options) for part in _parquet_batches(path, name))
     elif source != "-" and path.is_file():
         yield from slices(load_table(source, options))
     else:
@@ -69,14 +69,16 @@ def slices(table: Table) -> Iterator[Table]:
     for start in range(0, table.cells.height, step):
         cells = table.cells.slice(start, step)
         lines = None if table.lines is None else table.lines[start : start + step]
-        yield replace(table, cells=cells, frame=cells, lines=lines, notes=notes, first_row=start)
+        yield replace(
+            table, cells=cells, frame=cells, lines=lines, notes=notes, first_row=table.first_row + start
+        )
 
 
 def typed(batch: Table) -> Table:
     return type_cells(batch.cells, batch.name, batch.options, lines=batch.lines)
 
 
-def _untyped(part: tuple[int, Contents], name: str, options: ReadOptions) -> Table:
+def untyped(part: tuple[int, Contents], name: str, options: ReadOptions) -> Table:
     first_row, contents = part
     cells, columns = contents.cells, tuple(Column(column, "text") for column in contents.cells.columns)
     return Table(
@@ -125,9 +127,13 @@ class _Rejoined:
         return data + self.read_rest(size - len(data))
 
 
+def scan_parquet(path: Path) -> pl.LazyFrame:
+    return pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+
+
 def _parquet_batches(path: Path, name: str) -> Iterator[tuple[int, Contents]]:
     with reporting_damage(name, "Parquet file"):
-        frame = pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+        frame = scan_parquet(path)
         rows, step = (
             frame.select(pl.len()).collect().item(),
             max(BATCH_CELLS // len(frame.collect_schema()), 1),

@@ -28,19 +28,29 @@ def write_atomically(path: str | Path, content: bytes | str) -> None:
 
 def write_files(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
     """A zip if the name ends so, and otherwise a new folder. It appears whole or not at all."""
+    if Path(path).suffix.lower() == ".zip":
+        with _reporting(path), _replacing(path) as stream:
+            pack(stream, files)
+        return
+    with new_folder(path, "Name a new folder, or a .zip.") as draft:
+        for name, content in files:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)
+
+
+@contextmanager
+def new_folder(path: str | Path, remedy: str = "Name a new folder.") -> Iterator[Path]:
+    """Yields a draft that takes the name if the block succeeds. Whatever is put beside the draft is removed."""
     target = Path(os.path.realpath(path))
     with _reporting(path):
-        if Path(path).suffix.lower() == ".zip":
-            with _replacing(path) as stream:
-                pack(stream, files)
-            return
         if target.exists() and (not target.is_dir() or any(target.iterdir()) or target == Path.cwd()):
-            raise InputError(f"Cannot write {path}: it is already in use. Name a new folder, or a .zip.")
-        with TemporaryDirectory(prefix=".pellucid-", dir=target.parent) as waiting:
+            raise InputError(f"Cannot write {path}: it is already in use. {remedy}")
+        with TemporaryDirectory(
+            prefix=".pellucid-", dir=target.parent, ignore_cleanup_errors=True
+        ) as waiting:
             draft = Path(waiting, "draft")
-            for name, content in files:
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(content)
+            draft.mkdir()
+            yield draft
             if target.exists():
                 shutil.copymode(target, draft)
                 target.rmdir()
@@ -152,7 +162,7 @@ def rows_writer(path: str | Path) -> Iterator[Callable[[Table, Added], None]]:
 
         def write(table: Table, added: Added) -> None:
             with _reporting(path):
-                sink.add(_rows(table, added))
+                sink.add(with_added(table, added))
 
         yield write
         with _reporting(path), _replacing(path) as stream:
@@ -165,7 +175,7 @@ def write_rows(path: str | Path, table: Table, added: Added) -> None:
         write(table, added)
 
 
-def _rows(table: Table, added: Added) -> Rows:
+def with_added(table: Table, added: Added) -> Rows:
     columns = []
     taken = set(table.cells.columns)
     for wanted, values in added.items():

@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import dataclass
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 
 from pellucid.algorithms.kernels import on_compile
 from pellucid.algorithms.scores import Estimate
+from pellucid.algorithms.workers import distribute
 from pellucid.analysis.comparing.entrants import (
     GUESSING,
     Absence,
@@ -20,7 +22,7 @@ from pellucid.analysis.comparing.entrants import (
 from pellucid.analysis.comparing.field import set_field
 from pellucid.analysis.leaks import NEARLY_PERFECT, suspects_in
 from pellucid.analysis.learning.fitted import guess
-from pellucid.analysis.learning.folds import Fold, Splits, k_folds
+from pellucid.analysis.learning.folds import Fold, k_folds
 from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem
 from pellucid.analysis.map_fit import Progress, score_of, silently
@@ -61,6 +63,16 @@ class Ranking:
     warnings: tuple[str, ...]
 
 
+class _Contest(NamedTuple):
+    entrants: list[Entrant]
+    problem: Problem
+    folds: tuple[Fold, ...]
+    warm: set[str]  # whose kernels are loaded; on a cluster each job starts with none
+
+
+_Run = tuple[Marks, float, float, float]  # the test, the training error, and seconds to fit and to predict
+
+
 def error_of(marks: Marks, outcome: Outcome) -> float:
     """The share wrong, or the mean squared error."""
     return 1 - marks.score(outcome) if outcome.classes else marks.score(outcome)
@@ -79,13 +91,18 @@ def rank_learners(
     usual = min(FOLDS if len(problem.rows) <= LONG_TABLE else FEWER_FOLDS, len(problem.rows))
     splits = k_folds(problem, usual if folds is None else folds, seed)
     standings, absent, notes = list[Standing](), list[Absence](), list[str]()
-    for place, entrant in enumerate(everyone := entrants(field, seed, options.settings.threads)):
+    everyone = entrants(field, seed, options.settings.threads)
+    present = [entrant for entrant in everyone if isinstance(entrant, Entrant)]
+    jobs = product(range(len(present)), range(len(splits.folds)))
+    trials = distribute(_test_fold, _Contest(present, problem, splits.folds, set()), jobs, 1)
+    for place, entrant in enumerate(everyone):
         if isinstance(entrant, Absence):
             absent.append(entrant)
             continue
         progress(f"Testing {entrant.title}", place / len(everyone))
+        runs = list(islice(trials, len(splits.folds)))
         try:
-            standings.append(_stand(entrant, problem, outcome, splits))
+            standings.append(_stand(entrant, problem, outcome, runs))
             notes += filter(None, [entrant.note])
         except InputError as error:
             absent.append(Absence(entrant.name, entrant.title, str(error)))
@@ -119,15 +136,26 @@ def _too_good(problem: Problem | None, best: Score, seed: int) -> list[str]:
     ]
 
 
-def _stand(entrant: Entrant, problem: Problem, outcome: Outcome, splits: Splits) -> Standing:
-    _warm_up(entrant, splits.folds[0])
-    runs = []
-    for fold in splits.folds:
-        compiled = list[bool]()
-        with on_compile(lambda compiled=compiled: compiled.append(True)):  # type: ignore[misc]
-            run = _run(entrant, problem, outcome, fold)
+def _test_fold(contest: _Contest, job: tuple[int, int]) -> _Run | InputError:
+    """A refusal is handed back as a result, since it rules out only this entrant."""
+    entrant, problem, fold = contest.entrants[job[0]], contest.problem, contest.folds[job[1]]
+    assert problem.outcome is not None
+    if entrant.name not in contest.warm:
+        _warm_up(entrant, fold)
+        contest.warm.add(entrant.name)
+    compiled = list[bool]()
+    try:
+        with on_compile(lambda: compiled.append(True)):
+            run = _run(entrant, problem, problem.outcome, fold)
         # Longer input can reach kernels that the warm-up did not.
-        runs.append(_run(entrant, problem, outcome, fold) if compiled else run)
+        return _run(entrant, problem, problem.outcome, fold) if compiled else run
+    except InputError as error:
+        return error
+
+
+def _stand(entrant: Entrant, problem: Problem, outcome: Outcome, runs: list[_Run | InputError]) -> Standing:
+    if refusals := [run for run in runs if isinstance(run, InputError)]:
+        raise refusals[0]
     tests, errors, fitting, predicting = zip(*runs, strict=True)
     pooled = Marks.pooled(tests)
     units = np.unique(problem.units[pooled.rows], return_inverse=True)[1]
@@ -146,15 +174,14 @@ def _warm_up(entrant: Entrant, fold: Fold) -> None:
         return
 
 
-def _run(
-    entrant: Entrant, problem: Problem, outcome: Outcome, fold: Fold
-) -> tuple[Marks, float, float, float]:
-    started = time.process_time()
+def _run(entrant: Entrant, problem: Problem, outcome: Outcome, fold: Fold) -> _Run:
+    """The clock is the thread's own, since a cluster's worker may test several folds at once."""
+    started = time.thread_time()
     teachable = np.ptp(outcome.values[fold.train]) > 0
     predict = entrant.fit(fold.train) if teachable else fit_guess(problem, fold.train)
-    fitted = time.process_time()
+    fitted = time.thread_time()
     outputs = predict(fold.test)
-    predicted = time.process_time()
+    predicted = time.thread_time()
     if not np.isfinite(outputs).all():
         raise InputError("Its predictions were not finite.")
     seen = _some(fold.train, MOST_TRAINING_ROWS_MARKED)
