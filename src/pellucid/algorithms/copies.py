@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.values import Values, dense_rows, row_blocks
 
 FEWEST_RECORDS = 10  # with fewer distinct rows than this, the columns plainly allow few combinations
@@ -58,7 +58,7 @@ def join_units(records: np.ndarray, subjects: np.ndarray) -> np.ndarray:
     )
 
 
-@kernel
+@lean_kernel
 def _hash_rows(bits: np.ndarray, hashes: np.ndarray) -> None:
     for row in range(len(bits)):
         total = np.uint64(0)

@@ -23,12 +23,17 @@ class _QuickCache(FunctionCache):
             return self._load_overload(signature, context)
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], creates_arrays: bool = True) -> Callable[..., Any]:
     """Compile on first use, and keep the result on disk if any cache folder is writable."""
-    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled = numba.njit(no_cfunc_wrapper=True, _nrt=creates_arrays, **_OPTIONS)(function)
     with suppress(RuntimeError):
         compiled._cache = _QuickCache(function)
     return compiled
+
+
+def lean_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel that creates and returns no array. It counts no references, so it compiles and runs sooner."""
+    return kernel(function, creates_arrays=False)
 
 
 def inner(function: Callable[..., Any]) -> Callable[..., Any]:

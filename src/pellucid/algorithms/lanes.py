@@ -1,4 +1,4 @@
-"""Operations on 32 bytes at once, for use inside kernels.
+"""32 bytes held and worked on at once, for use inside kernels.
 
 The compiler vectorises long loops well, but a table's row is often shorter than the set-up of such a loop.
 These are plain LLVM vector operations, so they run on any processor. Arrays are C-ordered bytes, and
@@ -9,51 +9,61 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
 LANES = 32
 _VECTOR = ir.VectorType(ir.IntType(8), LANES)
 
 
-def _pointer(context: Any, builder: Any, array_type: Any, array: Any, at: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [at]), _VECTOR.as_pointer())
+class _LanesType(types.Type):
+    pass
 
 
-def _row_operation(combine: Any) -> Any:
-    """An intrinsic `(codes, at, a, b, c, column)` that sets a, b, c to `combine(code, a, b, c)`."""
-
-    def typed(_: Any, codes: Any, at: Any, a: Any, b: Any, c: Any, column: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            code = builder.load(_pointer(context, builder, codes, args[0], args[1]), align=1)
-            places = [_pointer(context, builder, signature.args[i], args[i], args[5]) for i in (2, 3, 4)]
-            before = [builder.load(place, align=1) for place in places]
-            for place, old, new in zip(places, before, combine(builder, code, *before), strict=True):
-                if new is not old:
-                    builder.store(new, place, align=1)
-
-        return types.void(codes, types.intp, a, b, c, types.intp), generate
-
-    return intrinsic(typed)
+_lanes = _LanesType("lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _count_inside(builder: Any, code: Any, low: Any, width: Any, count: Any) -> Any:
-    inside = builder.icmp_unsigned("<=", builder.sub(code, low), width)
-    return low, width, builder.add(count, builder.zext(inside, _VECTOR))
+def _pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]]), _VECTOR.as_pointer())
 
 
-def _widen_range(builder: Any, code: Any, least: Any, below: Any, most: Any) -> Any:
-    def pick(comparison: str, a: Any, b: Any) -> Any:
-        return builder.select(builder.icmp_unsigned(comparison, a, b), a, b)
-
-    wrapped = builder.sub(code, ir.Constant(_VECTOR, [1] * LANES))
-    return pick("<", code, least), pick("<", wrapped, below), pick(">", code, most)
+@intrinsic
+def load(_: Any, array: Any, at: Any) -> Any:
+    return _lanes(array, types.intp), lambda *call: call[1].load(_pointer(*call), align=1)
 
 
-# count += (code - low) mod 256 <= width
-count_inside = _row_operation(_count_inside)
-# The least code, the least code above zero less one, and the greatest code.
-widen_range = _row_operation(_widen_range)
+@intrinsic
+def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _pointer(context, builder, signature, args), align=1)
+
+    return types.void(array, types.intp, _lanes), generate
+
+
+@intrinsic
+def count_inside(_: Any, count: Any, code: Any, low: Any, width: Any) -> Any:
+    """count + ((code - low) mod 256 <= width)"""
+
+    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        inside = builder.icmp_unsigned("<=", builder.sub(args[1], args[2]), args[3])
+        return builder.add(args[0], builder.zext(inside, _VECTOR))
+
+    return _lanes(_lanes, _lanes, _lanes, _lanes), generate
+
+
+def _keeping(comparison: str, less: int) -> Any:
+    """An intrinsic `(kept, code)` that gives `(code - less) mod 256` where that wins, and else `kept`."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        code = builder.sub(args[1], ir.Constant(_VECTOR, [less] * LANES))
+        return builder.select(builder.icmp_unsigned(comparison, code, args[0]), code, args[0])
+
+    return intrinsic(lambda _, kept, code: (_lanes(_lanes, _lanes), generate))
+
+
+keep_least, keep_most = _keeping("<", 0), _keeping(">", 0)
+keep_below = _keeping("<", 1)  # one less than the least code above zero
 
 
 @intrinsic

@@ -5,7 +5,7 @@ The forces are those of UMAP (McInnes, Healy and Melville 2018) with the kernel 
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.proximity import NEIGHBOURS, Neighbours, communities
 
 MANY_POINTS = 1000
@@ -96,7 +96,7 @@ def place(neighbours: Neighbours, position: np.ndarray) -> np.ndarray:
     return (around * weights[..., None]).sum(axis=1) / weights.sum(axis=1, keepdims=True)
 
 
-@kernel
+@lean_kernel
 def _move(
     x: np.ndarray, y: np.ndarray, nearest: np.ndarray, pull: np.ndarray, ease: np.ndarray, shifts: np.ndarray,
     repulsion: float, rate: float, scratch: np.ndarray,

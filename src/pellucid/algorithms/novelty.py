@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.proximity import Neighbours
 from pellucid.algorithms.values import Values, dense_rows, row_blocks
 
@@ -67,7 +67,7 @@ class Surroundings(NamedTuple):
         return np.sqrt(least / len(self.scale))
 
 
-@kernel
+@lean_kernel
 def _measure_nearest(
     values: np.ndarray, points: np.ndarray, scale: np.ndarray, nearest: np.ndarray, least: np.ndarray
 ) -> None:
@@ -78,11 +78,13 @@ def _measure_nearest(
             for c in range(len(scale)):
                 apart = abs(values[row, c] - points[nearest[row, place], c])
                 apart = apart / scale[c] if scale[c] > 0 else 1.0 * (apart > 0)
-                total += (apart * apart if apart < 1e6 else 1e12) if apart > 0 else 0.0  # a gap counts for nothing
+                total += (
+                    (apart * apart if apart < 1e6 else 1e12) if apart > 0 else 0.0
+                )  # a gap counts for nothing
             least[row] = total if total < least[row] else least[row]
 
 
-@kernel
+@lean_kernel
 def _find_extremes(values: np.ndarray, first_row: int, extremes: np.ndarray, holders: np.ndarray) -> None:
     for row in range(len(values)):
         for c in range(values.shape[1]):

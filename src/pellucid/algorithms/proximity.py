@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.lanes import count_bits
 from pellucid.algorithms.workers import blocks, spread
 
@@ -78,7 +78,7 @@ def _tree_bits(leaves: np.ndarray) -> np.ndarray:
     return np.packbits(present, axis=1).view(np.uint64)
 
 
-@kernel
+@lean_kernel
 def _list_rows(leaves: np.ndarray, starts: np.ndarray, filled: np.ndarray, rows: np.ndarray) -> None:
     for tree in range(len(leaves)):
         for row in range(leaves.shape[1]):
@@ -88,7 +88,7 @@ def _list_rows(leaves: np.ndarray, starts: np.ndarray, filled: np.ndarray, rows:
                 filled[leaf] += 1
 
 
-@kernel
+@lean_kernel
 def _search(
     index: LeafIndex, leaves: np.ndarray, trees: np.ndarray, units: np.ndarray, shared: np.ndarray,
     touched: np.ndarray, nearest: np.ndarray, similarity: np.ndarray,
@@ -137,7 +137,7 @@ def communities(neighbours: Neighbours, included: np.ndarray, sweeps: int = 6) -
     return labels
 
 
-@kernel
+@lean_kernel
 def _vote(
     nearest: np.ndarray, similarity: np.ndarray, labels: np.ndarray, tally: np.ndarray, chosen: np.ndarray
 ) -> None:

@@ -83,9 +83,7 @@ def draw_atlas(
         searched = LeafIndex.of(leaves, count, units, SCANNED_IN_GIVEN)
     graph = searched.search(leaves, units, settings.threads)
     position = lay_out(graph, starting_positions(coarse, graph, rng), rng)
-    surroundings = Surroundings.of(
-        training.values[:, columns][points], training.is_category[columns], graph
-    )
+    surroundings = Surroundings.of(training.values[:, columns][points], training.is_category[columns], graph)
 
     point_of_row = np.full(len(codes), -1)
     point_of_row[training.twins[points]] = np.arange(len(points))

@@ -61,7 +61,9 @@ class ForestMap(NamedTuple):
 
         return np.concatenate(each_block(answer, values, threads))
 
-    def explain(self, values: np.ndarray, seen: np.ndarray, count: int | None, output: int | None) -> Evidence:
+    def explain(
+        self, values: np.ndarray, seen: np.ndarray, count: int | None, output: int | None
+    ) -> Evidence:
         return self.predictor.explain(self.bins.codes(values), seen, count, output)
 
     def leaves(self, values: Values, seen: np.ndarray) -> np.ndarray:
@@ -71,7 +73,9 @@ class ForestMap(NamedTuple):
         """At the finest level. Cuts need no neighbours, so they are much quicker than placing."""
         if len(self.islands):
             return self.place(values, threads).finest
-        return np.concatenate(each_block(lambda rows: self.router.route(rows, lambda: self.islands), values, threads))
+        return np.concatenate(
+            each_block(lambda rows: self.router.route(rows, lambda: self.islands), values, threads)
+        )
 
     def place(self, values: Values, threads: int = 1) -> Placement:
         return Placement.joined(each_block(self._place, values, threads))

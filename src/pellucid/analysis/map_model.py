@@ -100,7 +100,9 @@ class MapModel(NamedTuple):
             weights=weights,
             outcomes=(outcomes == output) * 1.0 if classes else outcomes,
             baseline=float(baseline),
-            pushes=dict(zip([features[c].name for c in largest.tolist()], pushes[largest].tolist(), strict=True)),
+            pushes=dict(
+                zip([features[c].name for c in largest.tolist()], pushes[largest].tolist(), strict=True)
+            ),
             position=(float(position[0]), float(position[1])),
             subgroup=subgroup,
             unusual=oddity != USUAL,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.lanes import LANES
 from pellucid.algorithms.values import Values, dense_rows, row_blocks
 from pellucid.algorithms.workers import blocks, spread
@@ -21,7 +21,13 @@ class Bins(NamedTuple):
     def codes(self, values: Values, threads: int = 1) -> np.ndarray:
         """Rows are padded with zeros to a whole number of vectors."""
         codes = blank_codes(*values.shape)
-        spread(lambda rows: _search_edges(dense_rows(values, rows), self.edges, codes[rows]), row_blocks(values), threads)
+
+        def search(rows: slice) -> None:
+            _search_edges(
+                dense_rows(values, rows), self.edges, np.empty(64), np.empty(64, np.uint32), codes[rows]
+            )
+
+        spread(search, row_blocks(values), threads)
         return codes
 
 
@@ -64,7 +70,7 @@ def _sorted_columns(values: np.ndarray) -> np.ndarray:
     return ordered
 
 
-@kernel
+@lean_kernel
 def _place_edges(ordered: np.ndarray, edges: np.ndarray) -> None:
     for column in range(ordered.shape[0]):
         distinct = 0
@@ -91,11 +97,11 @@ def _place_edges(ordered: np.ndarray, edges: np.ndarray) -> None:
             edges[column, rest] = 1.7e308
 
 
-@kernel
-def _search_edges(values: np.ndarray, edges: np.ndarray, codes: np.ndarray) -> None:
+@lean_kernel
+def _search_edges(
+    values: np.ndarray, edges: np.ndarray, cells: np.ndarray, found: np.ndarray, codes: np.ndarray
+) -> None:
     rows, columns = values.shape
-    found = np.empty(64, np.uint32)
-    cells = np.empty(64, np.float64)
     for strip in range(0, columns, 16):  # a strip's edges stay in the fastest cache
         for start in range(0, rows, 64):
             count = rows - start if rows - start < 64 else 64

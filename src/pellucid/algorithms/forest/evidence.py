@@ -4,7 +4,7 @@ import numpy as np
 
 from pellucid.algorithms.forest.growing import Nodes
 from pellucid.algorithms.forest.trees import Forest
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
 
 
@@ -41,7 +41,11 @@ def heaviest_rows(
     """
     queries, training = leaves.shape[1], len(targets.weight)
     rows, weights = np.empty((queries, count or training), np.int64), np.empty((queries, count or training))
-    found, totals, touched = np.zeros(queries, np.int64), np.zeros(training), np.empty(training + 1, np.uint32)
+    found, totals, touched = (
+        np.zeros(queries, np.int64),
+        np.zeros(training),
+        np.empty(training + 1, np.uint32),
+    )
     _weigh_rows(
         forest.nodes, forest.members, leaves.T.copy(), votes.T.copy(), targets.output, targets.weight,
         output_scale, totals, touched, rows, weights, found,
@@ -53,7 +57,7 @@ def heaviest_rows(
     return rows[order], weights[order]
 
 
-@kernel
+@lean_kernel
 def _add_leaves(value: np.ndarray, leaves: np.ndarray, votes: np.ndarray, total: np.ndarray) -> None:
     for tree in range(len(leaves)):
         for row in range(leaves.shape[1]):
@@ -62,7 +66,7 @@ def _add_leaves(value: np.ndarray, leaves: np.ndarray, votes: np.ndarray, total:
                     total[row, k] += votes[tree, row] * value[leaves[tree, row], k]
 
 
-@kernel
+@lean_kernel
 def _add_pushes(nodes: Nodes, leaves: np.ndarray, outputs: np.ndarray, pushes: np.ndarray) -> None:
     parent, column, value = nodes.parent, nodes.column, nodes.value
     for first in range(0, leaves.shape[1], 256):  # these rows' pushes stay in the cache
@@ -76,7 +80,7 @@ def _add_pushes(nodes: Nodes, leaves: np.ndarray, outputs: np.ndarray, pushes: n
                         node = above
 
 
-@kernel
+@lean_kernel
 def _weigh_rows(
     nodes: Nodes, members: np.ndarray, leaves: np.ndarray, votes: np.ndarray, output: np.ndarray,
     weight: np.ndarray, scale: np.ndarray, totals: np.ndarray, touched: np.ndarray, rows: np.ndarray,

@@ -7,7 +7,7 @@ import numpy as np
 
 from pellucid.algorithms.forest.growing import Nodes
 from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
 from pellucid.algorithms.workers import blocks, distribute
 
@@ -47,38 +47,42 @@ class _Tally:
     """Out-of-bag predictions at several leaf sizes at once: an inner node serves as a larger leaf."""
 
     def __init__(self, targets: Targets, sizes: np.ndarray) -> None:
-        self.targets, self.sizes, self.truth, self.mean = targets, sizes, targets.matrix(), targets.mean()
-        self.sums = np.zeros((len(self.truth), len(sizes), targets.outputs))
-        self.squares = np.zeros((len(self.truth), len(sizes)))
-        self.votes = np.zeros(len(self.truth))
-        self.credits: list[np.ndarray] = []
-        self.smallest = 0  # sizes before this place are no longer in the running
+        self.targets, self.sizes, self.mean = targets, sizes, targets.mean()
+        self.sums = np.zeros((len(targets.value), len(sizes), targets.outputs))
+        self.squares = np.zeros((len(targets.value), len(sizes)))
+        self.votes = np.zeros(len(targets.value))
 
     def add(self, forest: Forest, leaves: np.ndarray) -> None:
-        self.votes += forest.unseen.sum(axis=0)
-        _add_votes(forest.nodes, leaves, self.sizes, self.smallest, self.mean, self.sums, self.squares)
-        unseen = np.zeros((len(forest.nodes.child), self.targets.outputs + 1))
-        self.credits.append(np.empty((2, len(unseen))))
-        _credit_nodes(forest.nodes, leaves, *self.targets[:3], unseen, self.credits[-1])
+        stops = np.empty((len(forest.nodes.child), len(self.sizes)), np.uint32)
+        _add_votes(forest.nodes, leaves, self.sizes, self.mean, stops, self.votes, self.sums, self.squares)
+
+    def keep_sizes_near(self, place: int) -> None:
+        near = slice(max(place - 2, 0), place + 3)
+        self.sizes, self.sums, self.squares = (
+            self.sizes[near],
+            self.sums[:, near].copy(),
+            self.squares[:, near].copy(),
+        )
 
     def shifts(self, place: int) -> np.ndarray:
         return self.sums[:, place] / np.maximum(self.votes, 1)[:, None]
 
-    def skill(self, place: int, growth_factor: float) -> float:
-        """The squared error saved at a leaf size, once there are `growth_factor` times as many trees."""
-        weight, votes = self.targets.weight / self.targets.weight.sum(), np.maximum(self.votes, 1)
-        shifts = self.shifts(place)
-        spread_of_mean = np.einsum("ik,ik->i", shifts, shifts)
-        jitter = (self.squares[:, place] / votes - spread_of_mean) / np.maximum(votes - 1, 1)
-        variance = (weight * (spread_of_mean - jitter * (1 - 1 / growth_factor))).sum()
-        covariance = np.einsum("i,ik,ik->", weight, shifts, self.truth - self.mean)
-        # Predictions are calibrated afterwards, so timid ones lose nothing.
-        stretch = np.clip(covariance / variance, 0.5, 2) if variance > 0 else 1
-        return float(2 * stretch * covariance - stretch**2 * variance)
-
     def best(self, growth_factor: float = 1) -> int:
-        places = range(self.smallest, len(self.sizes))
-        return max(places, key=lambda place: self.skill(place, growth_factor))
+        """The place of the leaf size that saves most squared error, with `growth_factor` times as many trees."""
+        weight, votes = self.targets.weight / self.targets.weight.sum(), np.maximum(self.votes, 1)
+        residuals = (self.targets.matrix() - self.mean) * weight[:, None]
+
+        def skill(place: int) -> float:
+            shifts = self.shifts(place)
+            spread_of_mean = np.einsum("ik,ik->i", shifts, shifts)
+            jitter = (self.squares[:, place] / votes - spread_of_mean) / np.maximum(votes - 1, 1)
+            variance = (weight * (spread_of_mean - jitter * (1 - 1 / growth_factor))).sum()
+            covariance = (shifts * residuals).sum()
+            # Predictions are calibrated afterwards, so timid ones lose nothing.
+            stretch = np.clip(covariance / variance, 0.5, 2) if variance > 0 else 1
+            return float(2 * stretch * covariance - stretch**2 * variance)
+
+        return max(range(len(self.sizes)), key=skill)
 
 
 def fit_forest(
@@ -90,60 +94,65 @@ def fit_forest(
     least = min(rows / MOST_LEAVES, LEAF_SIZES[-1])
     sizes = [leaf_size] if leaf_size else [size for size in LEAF_SIZES if least <= size <= max(rows / 20, 1)]
     tally = _Tally(nursery.targets, np.array(sizes))
-    batches: list[Forest] = []
+    batches = [range(block.start, block.stop) for block in blocks(trees, BATCH)]
+    forests, credits = [], []
 
-    def grow(numbers: list[slice]) -> None:
-        floor = sizes[tally.smallest]
-        jobs = [
-            (range(block.start, block.stop), Growth(share, floor, 2 * floor, best_tests)) for block in numbers
-        ]
-        for forest, leaves in distribute(_grow_batch, nursery, jobs, threads):
+    def grow(batches: list[range]) -> None:
+        floor = int(tally.sizes[0])
+        jobs = [(batch, Growth(share, floor, 2 * floor, best_tests)) for batch in batches]
+        for (batch, _), (forest, leaves, credit) in zip(
+            jobs, distribute(_grow_batch, nursery, jobs, threads), strict=True
+        ):
             tally.add(forest, leaves)
-            batches.append(forest)
-            progress(len(batches) * BATCH / max(trees, len(batches) * BATCH))
+            forests.append(forest)
+            credits.append(credit)
+            progress(batch.stop / trees)
 
-    grow(blocks(trees, BATCH)[: PILOT // BATCH])
+    grow(batches[: PILOT // BATCH])
     if rows >= 1000:
-        tally.smallest = max(tally.best(trees / PILOT) - 2, 0)
-    grow(blocks(trees, BATCH)[PILOT // BATCH :])
+        tally.keep_sizes_near(tally.best(trees / PILOT))
+    grow(batches[PILOT // BATCH :])
     best = tally.best()
-    agreement, boldness = np.concatenate(tally.credits, axis=1)
     predicted = tally.mean + tally.shifts(best)
     if not nursery.targets.is_number:
         predicted = predicted.clip(0, 1)
-    return FittedForest(join(batches), sizes[best], predicted, agreement, boldness)
+    return FittedForest(join(forests), int(tally.sizes[best]), predicted, *np.concatenate(credits, axis=1))
 
 
-def _grow_batch(nursery: Nursery, job: tuple[range, Growth]) -> tuple[Forest, np.ndarray]:
-    forest = nursery.grow(*job)
-    return forest, forest.leaves(nursery.codes, forest.unseen)
+def _grow_batch(nursery: Nursery, job: tuple[range, Growth]) -> tuple[Forest, np.ndarray, np.ndarray]:
+    """Some trees, the leaves of the rows that each never saw, and each node's agreement and boldness."""
+    forest, (output, value, weight, outputs) = nursery.grow(*job), nursery.targets
+    leaves, count = forest.leaves(nursery.codes, forest.unseen), len(forest.nodes.child)
+    credits = np.empty((2, count))
+    _credit_nodes(forest.nodes, leaves, output, value, weight, np.zeros((count + 1, outputs + 1)), credits)
+    return forest, leaves, credits
 
 
-@kernel
+@lean_kernel
 def _add_votes(
-    nodes: Nodes, leaves: np.ndarray, sizes: np.ndarray, smallest: int, mean: np.ndarray, sums: np.ndarray,
-    squares: np.ndarray,
+    nodes: Nodes, leaves: np.ndarray, sizes: np.ndarray, mean: np.ndarray, stops: np.ndarray, votes: np.ndarray,
+    sums: np.ndarray, squares: np.ndarray,
 ) -> None:  # fmt: skip
     parent, size, value = nodes.parent, nodes.size, nodes.value
-    stops = np.empty((len(parent), len(sizes)), np.uint32)  # where a row bound for each node stops
-    for node in range(len(parent)):
-        for place in range(smallest, len(sizes)):
-            reached = size[node] >= sizes[place] or parent[node] == node
+    for node in range(len(parent)):  # where a row bound for each node stops
+        for place in range(len(sizes)):
+            reached = (size[node] >= sizes[place]) | (parent[node] == node)
             stops[node, place] = node if reached else stops[parent[node], place]
     for tree in range(len(leaves)):
         for row in range(leaves.shape[1]):
             if leaves[tree, row] >= 0:
-                for place in range(smallest, len(sizes)):
-                    stop = stops[np.uint32(leaves[tree, row]), np.uint32(place)]
-                    square = 0.0
+                votes[row] += 1
+                leaf = np.uint32(leaves[tree, row])
+                for place in range(len(sizes)):
+                    stop, square = stops[leaf, place], 0.0
                     for k in range(len(mean)):
                         shift = value[stop, k] - mean[k]
-                        sums[row, np.uint32(place), k] += shift
+                        sums[row, place, k] += shift
                         square += shift * shift
-                    squares[row, np.uint32(place)] += square
+                    squares[row, place] += square
 
 
-@kernel
+@lean_kernel
 def _credit_nodes(
     nodes: Nodes, leaves: np.ndarray, output: np.ndarray, value: np.ndarray, weight: np.ndarray,
     unseen: np.ndarray, credits: np.ndarray,
@@ -151,10 +160,10 @@ def _credit_nodes(
     outputs, mean = unseen.shape[1] - 1, nodes.value
     for tree in range(len(leaves)):
         for row in range(leaves.shape[1]):
-            if leaves[tree, row] >= 0:
-                unseen[leaves[tree, row], output[row]] += weight[row] * value[row]
-                unseen[leaves[tree, row], outputs] += weight[row]
-    for node in range(len(unseen) - 1, -1, -1):
+            leaf = leaves[tree, row]  # -1 adds to a spare last line, which is quicker than asking
+            unseen[leaf, output[row]] += weight[row] * value[row]
+            unseen[leaf, outputs] += weight[row]
+    for node in range(len(mean) - 1, -1, -1):
         above = nodes.parent[node]
         agreement = boldness = 0.0
         for k in range(outputs):

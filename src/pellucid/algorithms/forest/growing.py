@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import inner, kernel
-from pellucid.algorithms.lanes import LANES, count_inside, widen_range
+from pellucid.algorithms.kernels import inner, lean_kernel
+from pellucid.algorithms.lanes import LANES, count_inside, keep_below, keep_least, keep_most, load, store
 
 RANGE_ROWS = 48  # a node's range is read from about this many of its rows
+TILE = 64  # rows whose codes are read side by side
 
 # Rows of the two scratch arrays, each with one entry a column.
 LEAST, BELOW, MOST, LOW, WIDTH, COUNT, OFFERED = range(7)
@@ -56,9 +57,18 @@ def _draw_tests(
     for c in range(padded):
         least[c] = below[c] = 255
         most[c] = 0
-    for i in range(_scramble(key) % stride, len(rows), stride):
-        for c in range(0, padded, LANES):
-            widen_range(codes, rows[i] * padded + c, least, below, most, c)
+    for c in range(0, padded, LANES):
+        lowest, under, highest = load(least, c), load(below, c), load(most, c)
+        for i in range(_scramble(key) % stride, len(rows), stride):
+            code = load(codes, rows[np.uint32(i)] * padded + c)
+            lowest, under, highest = (
+                keep_least(lowest, code),
+                keep_below(under, code),
+                keep_most(highest, code),
+            )
+        store(least, c, lowest)
+        store(below, c, under)
+        store(most, c, highest)
     example = codes[rows[_scramble(key + 1) % len(rows)]]
     odds = np.uint32(share * 1024)
     low, width, offered = tests[LOW], tests[WIDTH], tests[OFFERED]
@@ -74,6 +84,34 @@ def _draw_tests(
 
 
 @inner
+def _end_of_run(
+    rows: np.ndarray, first: int, output: np.ndarray, value: np.ndarray, weight: np.ndarray
+) -> int:
+    """Where the rows stop having the outcome and weight of `rows[first]`, at most 255 places on."""
+    head, alike, unlike = rows[first], first, first + 255 if first + 255 < len(rows) else len(rows)
+    probe = first + 1
+    while alike + 1 < unlike:
+        row = rows[np.uint32(probe)]
+        same = (output[row] == output[head]) & (value[row] == value[head]) & (weight[row] == weight[head])
+        alike, unlike = (probe, unlike) if same else (alike, probe)
+        probe = (alike + unlike) >> 1
+    return unlike
+
+
+@inner
+def _count_passing(codes: np.ndarray, rows: np.ndarray, tests: np.ndarray) -> None:
+    padded, count = codes.shape[1], tests[COUNT]
+    for c in range(padded):
+        count[c] = 0
+    for first in range(0, len(rows), TILE):
+        for c in range(0, padded, LANES):
+            passing, low, width = load(count, c), load(tests[LOW], c), load(tests[WIDTH], c)
+            for row in rows[first : first + TILE]:
+                passing = count_inside(passing, load(codes, row * padded + c), low, width)
+            store(count, c, passing)
+
+
+@inner
 def _score_tests(
     codes: np.ndarray, rows: np.ndarray, output: np.ndarray, value: np.ndarray, weight: np.ndarray,
     centre: float, min_leaf: int, tests: np.ndarray, sums: np.ndarray,
@@ -82,25 +120,16 @@ def _score_tests(
 
     Rows come sorted by outcome, so a run of equal outcomes is counted in bytes and added up once.
     """
-    padded, columns = codes.shape[1], sums.shape[1]
-    low, width, count, offered = tests[LOW], tests[WIDTH], tests[COUNT], tests[OFFERED]
+    columns, count, offered = sums.shape[1], tests[COUNT], tests[OFFERED]
     for line in range(MERIT):
         for c in range(columns):
             sums[line, c] = 0
     mass = total = np.float32(0)
-    i = 0
+    i = np.int64(0)
     while i < len(rows):
-        head, run = rows[i], 0
-        for c in range(padded):
-            count[c] = 0
-        while i < len(rows) and run < 255:
-            row = rows[i]
-            if (output[row] != output[head]) | (value[row] != value[head]) | (weight[row] != weight[head]):
-                break
-            for c in range(0, padded, LANES):
-                count_inside(codes, row * padded + c, low, width, count, c)
-            i += 1
-            run += 1
+        head, end = rows[i], _end_of_run(rows, i, output, value, weight)
+        _count_passing(codes, rows[i:end], tests)
+        run, i = end - i, end
         each, amount = np.float32(weight[head]), np.float32(weight[head] * (value[head] - centre))
         mass += each * np.float32(run)
         total += amount * np.float32(run)
@@ -184,7 +213,7 @@ def _partition(
     return np.int64(passed)  # type: ignore[return-value]
 
 
-@kernel
+@lean_kernel
 def grow_tree(
     codes: np.ndarray, is_category: np.ndarray, members: np.ndarray, output: np.ndarray, value: np.ndarray,
     weight: np.ndarray, seed: int, share: float, min_leaf: int, min_split: int, split_pure: bool,
@@ -239,7 +268,7 @@ def grow_tree(
         node += 1
 
 
-@kernel
+@lean_kernel
 def average_nodes(
     members: np.ndarray, output: np.ndarray, value: np.ndarray, weight: np.ndarray, count: int, nodes: Nodes
 ) -> None:

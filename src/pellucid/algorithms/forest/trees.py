@@ -7,7 +7,7 @@ import numpy as np
 
 from pellucid.algorithms.forest.bags import Bagging
 from pellucid.algorithms.forest.growing import MERIT, OFFERED, Nodes, average_nodes, grow_tree
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
 
 
@@ -22,7 +22,8 @@ class Forest(NamedTuple):
         if wanted is None:
             wanted = np.ones((len(self.roots), len(codes)), bool)
         found = np.empty(wanted.shape, np.int32)
-        _descend(self.nodes, self.roots, codes, np.ascontiguousarray(wanted), min_size, found)
+        scratch = np.empty((2, 257), np.uint32)
+        _descend(self.nodes, self.roots, codes, np.ascontiguousarray(wanted), min_size, scratch, found)
         return found
 
 
@@ -62,7 +63,7 @@ class Nursery:
         grown = []
         for tree, bag in zip(trees, drawn, strict=True):
             copies = bag[self.order]
-            members = self.order.repeat(copies) if self.bagging.bootstrap else self.order.compress(copies)
+            members = self.order.repeat(copies) if self.bagging.bootstrap else self.order.compress(copies > 0)
             count = grow_tree(
                 self.codes, self.is_category, members, output, self.value, self.weight, int(seeds[tree]),
                 growth.share, growth.min_leaf, growth.min_split, growth.split_pure, histogram, tests, sums,
@@ -89,13 +90,19 @@ def join(forests: Sequence[Forest]) -> Forest:
     return Forest(nodes, roots, members, np.concatenate([forest.unseen for forest in forests]))
 
 
-@kernel
+@lean_kernel
 def _descend(
-    nodes: Nodes, roots: np.ndarray, codes: np.ndarray, wanted: np.ndarray, min_size: int, found: np.ndarray
+    nodes: Nodes,
+    roots: np.ndarray,
+    codes: np.ndarray,
+    wanted: np.ndarray,
+    min_size: int,
+    scratch: np.ndarray,
+    found: np.ndarray,
 ) -> None:
     """A block of rows moves down a level at a time, with no branch for the processor to guess."""
     column, low, width, child, parent, _, size, _, _ = nodes
-    rows, at = np.empty(257, np.uint32), np.empty(257, np.uint32)
+    rows, at = scratch[0], scratch[1]
     for tree in range(len(wanted)):
         for first in range(0, len(codes), 256):
             count = np.uint32(0)
@@ -107,7 +114,9 @@ def _descend(
                 for _ in range(4):  # a leaf is its own child, so a row that has arrived stays
                     for i in range(count):
                         node = at[i]
-                        at[i] = child[node] + (np.uint8(codes[rows[i], column[node]] - low[node]) > width[node])
+                        at[i] = child[node] + (
+                            np.uint8(codes[rows[i], column[node]] - low[node]) > width[node]
+                        )
                 kept = np.uint32(0)
                 for i in range(count):
                     node, mover = at[i], rows[i]

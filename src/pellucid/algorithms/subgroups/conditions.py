@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.values import Values
 
 MOST_CUTS = 126
@@ -173,7 +173,7 @@ class Sides:
         return first + int(good[np.lexsort((rivals[good], roundness[good]))[-1]])
 
 
-@kernel
+@lean_kernel
 def _count(
     codes: np.ndarray, rows: np.ndarray, output: np.ndarray, value: np.ndarray, weight: np.ndarray,
     histogram: np.ndarray,
