@@ -61,7 +61,7 @@ def _row(case: Case, result: Result) -> str:
         _ratio(case, result) if result.speedup else "",
         _target(case),
         result.quality,
-        result.verdict if result.verdict in ("met", "faster") else f"**{result.verdict}**",
+        result.verdict if result.verdict in ("met", "faster", "passed") else f"**{result.verdict}**",
     )
 
 

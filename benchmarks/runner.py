@@ -59,7 +59,7 @@ def _compare(case: Case, trial: Trial) -> Result:
 
 def _verdict(case: Case, seconds: float, speedup: float | None) -> str:
     if speedup is None:
-        return "missed" if case.limit is not None and seconds > case.limit else "met"
+        return "passed" if case.limit is None else "met" if seconds <= case.limit else "missed"
     if case.target.text and speedup >= case.target.speedup:
         return "met"
     if case.target.is_race and speedup < 1:
@@ -68,7 +68,7 @@ def _verdict(case: Case, seconds: float, speedup: float | None) -> str:
 
 
 @cache  # cases that share a side share its measurement
-def measure(side: Side, trial: Trial, cores: int) -> Measured:
+def measure(side: Side, trial: Trial, cores: int = 1) -> Measured:
     with _confined(cores), ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(_in_child, side, trial).result()
 

@@ -1,5 +1,6 @@
 """The tables that are mapped, as the same numbers for every side."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -36,10 +37,15 @@ class Rows(NamedTuple):
         return Rows(self.X[rows], self.y[rows], self.is_category)
 
 
+def real_table(name: str) -> tuple[Path, str]:
+    file, target = REAL[name]
+    return real(f"tables/{file}"), target
+
+
 def real_frame(name: str, trial: Trial) -> tuple[pl.DataFrame, np.ndarray]:
     """Without its ids, and with no missing number, which not every peer takes."""
-    file, target = REAL[name]
-    table = pellucid.read_table(real(f"tables/{file}"))
+    path, target = real_table(name)
+    table = pellucid.read_table(path)
     table = table.sample(trial.scaled(table.height), shuffle=True, seed=trial.seed)
     X = table.drop(target, "customerID", strict=False).with_columns(pl.selectors.numeric().fill_null(0))
     return X, np.unique(table[target], return_inverse=True)[1]
@@ -81,3 +87,14 @@ def recovery(groups: np.ndarray, found: np.ndarray) -> float:
     from sklearn.metrics import adjusted_rand_score
 
     return adjusted_rand_score(groups, np.where(found < 0, -1 - np.arange(len(found)), found))
+
+
+def file_of(name: str, trial: Trial) -> tuple[Path, str]:
+    """A table's file and its outcome column."""
+    if name in REAL:
+        return real_table(name)
+    path = trial.folder / f"{name}.csv"
+    if not path.exists():
+        X, y, _ = rows_of(name, trial)
+        pl.DataFrame(X).with_columns(outcome=y).write_csv(path, float_precision=4)
+    return path, "outcome"

@@ -1,5 +1,6 @@
 """100 trees, from raw numbers to a model. Each `grow` returns the function that predicts."""
 
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
@@ -13,12 +14,14 @@ from benchmarks.timing import timed
 TREES = 100
 BAG = 0.5  # of the rows, for a peer's tree; ours never takes fewer
 LEAF = 5
+OUR_SHARE = 0.6  # of the columns, for each split; by default a peer tries only their square root
 
 
 def side(grow, table: str, trial: Trial) -> Measured:
     rows = rows_of(table, trial)
     train, test = (rows.take(part) for part in held_out(rows.y, trial.seed))
-    return timed(lambda: grow(train, trial.seed)).judged(lambda predict: auc(test.y, predict(test.X)))
+    timing = timed(lambda: grow(train, trial.seed), lambda: grow(train.take(slice(500)), trial.seed))
+    return timing.judged(lambda predict: auc(test.y, predict(test.X)))
 
 
 def ours(rows: Rows, seed: int):
@@ -32,13 +35,19 @@ def ours(rows: Rows, seed: int):
     return lambda X: predictor.predict(bins.codes(X), np.full(len(X), -1))
 
 
-def scikit(package: str, kind: str, rows: Rows, seed: int):
+def scikit(package: str, kind: str, rows: Rows, seed: int, share: float | None = None):
     forest = getattr(import_module(f"{package}.ensemble"), f"{kind}Classifier")
-    model = forest(TREES, min_samples_leaf=LEAF, bootstrap=True, max_samples=BAG, random_state=seed, n_jobs=1)
+    options = {
+        "min_samples_leaf": LEAF,
+        "max_features": share or "sqrt",
+        "bootstrap": True,
+        "max_samples": BAG,
+    }
+    model = forest(TREES, **options, random_state=seed, n_jobs=1)
     return model.fit(rows.X.astype(np.float32), rows.y).predict_proba
 
 
-def lightgbm(rows: Rows, seed: int):
+def lightgbm(rows: Rows, seed: int, share: float | None = None):
     import lightgbm
 
     classes = int(rows.y.max()) + 1
@@ -48,7 +57,7 @@ def lightgbm(rows: Rows, seed: int):
         "num_class": 1 if classes == 2 else classes,
         "bagging_freq": 1,
         "bagging_fraction": BAG,
-        "feature_fraction_bynode": rows.X.shape[1] ** -0.5,
+        "feature_fraction_bynode": share or rows.X.shape[1] ** -0.5,
         "min_data_in_leaf": LEAF,
         "num_leaves": 127,
         "max_bin": 63,
@@ -91,6 +100,8 @@ PEERS = {
     "LightGBM": lightgbm,
     "YDF": ydf,
 }
+# With that many columns, the exact searches for a best split take minutes.
+QUICK_SPLITTERS = ("scikit-learn's extra trees", "Intel's extra trees", "LightGBM")
 CASES = [
     Case(
         f"forest-{table.lower()}",
@@ -102,3 +113,14 @@ CASES = [
     )
     for table, times in (("planted", 5), ("Khan", 5), ("adult", 2), ("bank", 2))
 ]
+CASES.insert(
+    1,
+    replace(
+        CASES[0],
+        name="forest-planted-alike",
+        job=f"The same, with peers trying {OUR_SHARE:.0%} of the columns, as we do",
+        peers={
+            name: partial(side, partial(PEERS[name], share=OUR_SHARE), "planted") for name in QUICK_SPLITTERS
+        },
+    ),
+)

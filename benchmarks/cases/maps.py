@@ -76,6 +76,7 @@ def recipe_placing(X, y, trial: Trial):
     return made.layout.embedding_, lambda rows: made.layout.transform(made.forest.apply(rows))
 
 
+RECIPE_ROW = {"the recipe": partial(one_row, recipe_placing)}
 CASES = [
     Case(
         "map-planted",
@@ -101,7 +102,7 @@ CASES = [
         "Placing and explaining one new row, planted",
         partial(one_row, our_placing),
         no_lower("in own group", slack=0.02),
-        {"the recipe": partial(one_row, recipe_placing)},
+        RECIPE_ROW,
         faster(20),
     ),
 ]

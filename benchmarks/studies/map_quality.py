@@ -1,18 +1,7 @@
-"""Is the map right, and honest about how right? Prints each figure of docs/performance.md's quality table.
+"""Is the map right, and honest about how right? Each study prints figures of docs/performance.md."""
 
-    python benchmarks/map_quality.py [planted|noise|cause|real|coverage]... [--seed N]
-
-`real` needs PELLUCID_TEST_DATA.
-"""
-
-import os
-import warnings
-from pathlib import Path
-
-import click
 import numpy as np
 import polars as pl
-from generated import SHAPES, one_cause, source
 from scipy.spatial import KDTree
 from scipy.special import logit
 from scipy.stats import binomtest
@@ -22,18 +11,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_rand_score, r2_score, roc_auc_score
 
 import pellucid
+from benchmarks.studies.sources import SHAPES, one_cause, source
+from benchmarks.tables import REAL, real_table, recovery
 from pellucid.data.examples import planted as planted_table
 
-REAL = {
-    "Heart": ("Heart.csv", "AHD"),
-    "Titanic": ("titanic.csv", "Survived"),
-    "Telco": ("Telco-Customer-Churn.csv", "Churn"),
-    "adult": ("adult.data.gz", "c15"),
-    "red wine": ("winequality-red.csv", "quality"),
-    "Khan": ("khan.csv.gz", "tumour"),
-    "breast cancer": ("example:breast-cancer", None),
-    "digits": ("example:digits", None),
-}
+TABLES = ("Heart", "Titanic", "Telco", "adult", "red wine", "Khan", "example:breast-cancer", "example:digits")
 
 
 def classify(X, y, seed):
@@ -57,9 +39,8 @@ def planted(seed):
     for table in range(seed, seed + 10):
         X, y, groups = planted_table(table)
         model = classify(X, y, table)
-        found = np.where(model.subgroups_ < 0, -1 - np.arange(len(y)), model.subgroups_)
         ceiling = roc_auc_score(y, groups % 2)
-        figures.append((adjusted_rand_score(groups, found), score(y, model.oob_decision_function_), ceiling))
+        figures.append((recovery(groups, model.subgroups_), score(y, model.oob_decision_function_), ceiling))
     ari, auc, ceiling = np.array(figures).T
     print(f"planted: ARI median {np.median(ari):.3f}, least {ari.min():.3f}")
     print(
@@ -91,8 +72,8 @@ def cause(seed):
 
 def real(seed):
     gains = []
-    for name, (path, target) in REAL.items():
-        path = path if target is None else Path(os.environ["PELLUCID_TEST_DATA"], "tables", path)
+    for name in TABLES:
+        path, target = real_table(name) if name in REAL else (name, None)
         whole, again = (pellucid.map_table(path, target, seed=seed + shift) for shift in (0, 1))
         summary = whole.to_dict()
         used = [column["name"] for column in summary["columns"] if column["used"]]
@@ -172,19 +153,3 @@ def judged(shape, task, rng):
         odds = logit(predicted[:, 1:].clip(1e-6, 1 - 1e-6))
         record["slopes"].append(LogisticRegression(C=1e6).fit(odds, truth).coef_[0, 0])
     return record
-
-
-PARTS = {part.__name__: part for part in (planted, noise, cause, real, coverage)}
-
-
-@click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--seed", default=0)
-def main(parts, seed):
-    warnings.simplefilter("ignore")
-    for part in parts or PARTS:
-        PARTS[part](seed)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,14 +1,11 @@
-"""The recogniser on real drawings: python benchmarks/sketch_quality.py FOLDER
+"""The recogniser on real drawings. It prints the figures of docs/sketch-recognition.md."""
 
-FOLDER holds course.zip and quickdraw/. Times are of the processor; set OPENBLAS_NUM_THREADS=1.
-"""
-
-import sys
-from pathlib import Path
-from time import process_time
+from functools import partial
 
 import numpy as np
 
+from benchmarks.case import real
+from benchmarks.timing import once
 from pellucid.analysis.sketch.classifiers import CLASSIFIERS
 from pellucid.analysis.sketch.evaluation import evaluate, split
 from pellucid.analysis.sketch.recogniser import train
@@ -20,12 +17,11 @@ def show(job, result):
 
 
 def seconds(call, *arguments):
-    started = process_time()
-    call(*arguments)
-    return process_time() - started
+    return once(partial(call, *arguments)).seconds
 
 
-def main(folder):
+def recognition(seed):
+    folder = real("drawings")
     course, players = (load_drawings(folder / name)[0] for name in ("course.zip", "quickdraw/simplified"))
     training, test = split(course)
     for k in (10, 50):
@@ -37,7 +33,7 @@ def main(folder):
     show("Tested on raw Quick, Draw!", evaluate(training, load_drawings(folder / "quickdraw/raw")[0]))
     show("Trained on generated drawings", evaluate(load_drawings(EXAMPLE)[0], test))
 
-    recogniser, random = train(training), np.random.default_rng(1)
+    recogniser, random = train(training), np.random.default_rng(seed)
     right = np.array(recogniser.predict(test)) == [drawing.label for drawing in test]
     sure = np.array([recogniser.guess(drawing.strokes).sure for drawing in test])
     print(f"Sure of {sure.mean():.1%} of the test drawings, and right on {right[sure].mean():.1%} of those")
@@ -52,7 +48,3 @@ def main(folder):
             f"guesses in {1000 * np.quantile(guesses, 0.95):.1f} ms (95th percentile), "
             f"is taught in {1000 * seconds(recogniser.with_drawing, players[0]):.0f} ms"
         )
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
