@@ -60,11 +60,11 @@ def neighbours_kept(graph: Graph, position: np.ndarray) -> float:
 
 
 def ours(graph: Graph, seed: int) -> np.ndarray:
-    from pellucid.algorithms.layout import lay_out, starting_positions
+    from pellucid.algorithms.layout import lay_out, main_directions
     from pellucid.algorithms.proximity import Neighbours
 
     neighbours, rng = Neighbours(graph.rows, graph.similarity), np.random.default_rng(seed)
-    return lay_out(neighbours, starting_positions(graph.leaves, neighbours, rng), rng)
+    return lay_out(neighbours, main_directions(graph.leaves, rng), rng)
 
 
 def manifolds(graph: Graph, seed: int) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pellucid.algorithms.layout import place
 from pellucid.algorithms.targets import Targets
-from pellucid.analysis.atlas import draw_atlas
+from pellucid.analysis.atlas import draw_atlas, survey_rows
 from pellucid.analysis.predictor import Training
 from pellucid.analysis.settings import MapSettings
 from pellucid.analysis.sketch.recogniser import Recogniser
@@ -41,7 +41,7 @@ def draw_chart(recogniser: Recogniser, labels: list[str]) -> Chart:
     columns = np.arange(points.shape[1])
     targets = Targets.of_classes(classes, len(names))
     bins, training = Training.of(points, np.zeros(len(columns), bool), targets, None, 0)
-    drawn = draw_atlas(training, columns, MapSettings(), None)
+    drawn = draw_atlas(survey_rows(training, columns, MapSettings()), MapSettings())
     atlas, low, span = drawn.atlas, drawn.position.min(axis=0), np.ptp(drawn.position, axis=0).clip(1e-9)
 
     def on_map(drawings: list[Strokes]) -> np.ndarray:
