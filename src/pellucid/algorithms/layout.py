@@ -13,7 +13,7 @@ EPOCHS = 100
 PUSHES = 32  # points that repel each point in an epoch
 
 
-def starting_positions(leaves: np.ndarray, neighbours: Neighbours, rng: np.random.Generator) -> np.ndarray:
+def main_directions(leaves: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """The two main directions of coarse (trees, rows) leaves, so that similar islands start side by side."""
     count = leaves.shape[1]
     row = np.nonzero(leaves >= 0)[1]
@@ -24,11 +24,17 @@ def starting_positions(leaves: np.ndarray, neighbours: Neighbours, rng: np.rando
         for axis in axes:
             axis[:] = np.bincount(row, (np.bincount(leaf, axis[row]) / leaf_sizes)[leaf], count) / row_sizes
         _orthonormalise(axes)
-    weights = neighbours.similarity + 1e-9
+    return axes.T
+
+
+def _starting_positions(
+    directions: np.ndarray, neighbours: Neighbours, rng: np.random.Generator
+) -> np.ndarray:
+    axes, weights = directions.T, neighbours.similarity + 1e-9
     for _ in range(3):
         axes = (axes + np.einsum("aik,ik->ai", axes[:, neighbours.rows], weights) / weights.sum(axis=1)) / 2
     _orthonormalise(axes)
-    return axes.T + rng.normal(scale=0.01, size=(count, 2))
+    return axes.T + rng.normal(scale=0.01, size=directions.shape)
 
 
 def _orthonormalise(axes: np.ndarray) -> None:
@@ -38,10 +44,10 @@ def _orthonormalise(axes: np.ndarray) -> None:
     axes[1] /= axes[1].std() or 1
 
 
-def lay_out(neighbours: Neighbours, start: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def lay_out(neighbours: Neighbours, directions: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """(rows, 2) positions. The rows must be in random order, since runs of them serve as random samples."""
-    pull, position = _pull(neighbours), 3 * start
-    if len(start) >= MANY_POINTS:
+    pull, position = _pull(neighbours), 3 * _starting_positions(directions, neighbours, rng)
+    if len(position) >= MANY_POINTS:
         position = _spread_knots(neighbours, position, rng)
     position = _settle(position, neighbours.rows, pull, rng)
     return position - position.mean(axis=0)

@@ -19,6 +19,9 @@ class Neighbours(NamedTuple):
     rows: np.ndarray  # (queries, k), most similar first
     similarity: np.ndarray  # 0 pads a short list
 
+    def take(self, queries: np.ndarray) -> "Neighbours":
+        return Neighbours(self.rows[queries], self.similarity[queries])
+
 
 class LeafIndex(NamedTuple):
     """For each leaf of each tree, the rows in it. Leaves are numbered across the forest, and -1 is none."""
@@ -57,7 +60,7 @@ class LeafIndex(NamedTuple):
                 self, by_row, bits, own[block], shared, touched, found.rows[block], found.similarity[block]
             )
 
-        spread(search_block, blocks(count, 4096), threads)
+        spread(search_block, blocks(count, 1024), threads)
         return found
 
 

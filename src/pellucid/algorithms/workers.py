@@ -29,6 +29,12 @@ def spread(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> li
     return list(_on_threads(work, jobs, threads))
 
 
+def together(first: Callable[[], Job], second: Callable[[], Done], threads: int) -> tuple[Job, Done]:
+    """Make two calls that do not depend on each other."""
+    results: list[Any] = spread(lambda call: call(), (first, second), min(threads, 2))
+    return results[0], results[1]
+
+
 def distribute(
     work: Callable[[Shared, Job], Done], shared: Shared, jobs: Iterable[Job], threads: int
 ) -> Iterator[Done]:

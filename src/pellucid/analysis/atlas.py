@@ -6,12 +6,12 @@ import numpy as np
 
 from pellucid.algorithms.forest.bags import Bagging
 from pellucid.algorithms.forest.binning import take_columns
-from pellucid.algorithms.forest.fitting import BATCH, FittedForest
+from pellucid.algorithms.forest.fitting import FittedForest, batches_of
 from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
-from pellucid.algorithms.layout import lay_out, place, starting_positions
+from pellucid.algorithms.layout import lay_out, main_directions, place
 from pellucid.algorithms.novelty import Surroundings
 from pellucid.algorithms.proximity import LeafIndex, Neighbours, number_leaves
-from pellucid.algorithms.workers import blocks, spread
+from pellucid.algorithms.workers import spread, together
 from pellucid.analysis.predictor import SMALL_TABLE, Training
 from pellucid.analysis.settings import MapSettings
 
@@ -49,61 +49,90 @@ def relevant_columns(fitted: FittedForest, training: Training) -> np.ndarray:
     return ranked[(clear | helpful)[ranked]][:MOST_COLUMNS]
 
 
-class Drawing(NamedTuple):
-    """An atlas, and how the training rows relate to its points."""
+class Survey(NamedTuple):
+    """All of a map but its picture: the points, who is near whom, and how the training rows relate to them."""
 
-    atlas: Atlas
+    columns: np.ndarray
+    forest: Forest
+    listing: LeafIndex
+    surroundings: Surroundings
     points: np.ndarray  # each point's row
     graph: Neighbours  # per point
+    directions: np.ndarray  # per point: where the coarsest leaves would put it
     point_of_row: np.ndarray  # its own point, or the nearest
-    nearest: np.ndarray  # per row: the points around it
+    own_point: np.ndarray  # per row: whether it is a point, or identical to one
+    around: Neighbours  # per row
+
+
+class Drawing(NamedTuple):
+    atlas: Atlas
     position: np.ndarray  # per row
 
 
-def draw_atlas(
-    training: Training, columns: np.ndarray, settings: MapSettings, given_leaves: np.ndarray | None
-) -> Drawing:
-    """A long table is drawn from a sample of its records, and the other rows are placed as new ones are.
+def survey_rows(
+    training: Training, columns: np.ndarray, settings: MapSettings, given_leaves: np.ndarray | None = None
+) -> Survey:
+    """A long table's points are a sample of its records, and the other rows find neighbours as new ones do.
 
     Given (rows, trees) leaves decide the picture, if there are any.
     """
-    rng = np.random.default_rng([settings.seed, 2])
+    rng, threads = np.random.default_rng([settings.seed, 2]), settings.threads
     sample = _sample_records(training.units, rng)
     points = sample[rng.permutation(np.unique(training.twins[sample], return_index=True)[1])]
     codes, units = take_columns(training.codes, columns), training.units[points]
     forest = _grow_forest(training, sample, codes[sample], columns, settings)
     unseen = forest.unseen[:, np.searchsorted(sample, points)]
-    leaves = forest.leaves(codes[points], unseen)
-    listing = searched = LeafIndex.of(leaves, len(forest.nodes.child), units)
-    if given_leaves is None:
-        coarse = forest.leaves(codes[points], unseen[:32], max(len(sample) // 24, 1))
-    else:
-        given, count = number_leaves(given_leaves)
-        leaves = coarse = given.take(points, axis=1)
-        searched = LeafIndex.of(leaves, count, units, SCANNED_IN_GIVEN)
-    graph = searched.search(leaves, units, settings.threads)
-    position = lay_out(graph, starting_positions(coarse, graph, rng), rng)
+    given, leaf_count = (None, 0) if given_leaves is None else number_leaves(given_leaves)
+
+    def list_leaves() -> tuple[np.ndarray, LeafIndex]:
+        leaves = forest.leaves(codes[points], unseen)
+        return leaves, LeafIndex.of(leaves, len(forest.nodes.child), units)
+
+    def find_directions() -> np.ndarray:
+        if given is not None:
+            return main_directions(given[:, points], rng)
+        return main_directions(forest.leaves(codes[points], unseen[:32], max(len(sample) // 24, 1)), rng)
+
+    (leaves, listing), directions = together(list_leaves, find_directions, threads)
+    searched = listing
+    if given is not None:
+        leaves = given.take(points, axis=1)
+        searched = LeafIndex.of(leaves, leaf_count, units, SCANNED_IN_GIVEN)
+    graph = searched.search(leaves, units, threads)
     surroundings = Surroundings.of(training.values[:, columns][points], training.is_category[columns], graph)
 
     point_of_row = np.full(len(codes), -1)
     point_of_row[training.twins[points]] = np.arange(len(points))
     point_of_row = point_of_row[training.twins]
-    nearest, row_position = graph.rows[point_of_row], position[point_of_row]
+    own_point, around = point_of_row >= 0, graph.take(point_of_row)
 
-    def place_rows(rows: np.ndarray) -> None:
+    def look_around(rows: np.ndarray) -> None:
         found = searched.search(
-            forest.leaves(codes[rows]) if given_leaves is None else given[:, training.twins[rows]]
+            forest.leaves(codes[rows]) if given is None else given[:, training.twins[rows]]
         )
-        point_of_row[rows], nearest[rows], row_position[rows] = (
-            found.rows[:, 0],
-            found.rows,
-            place(found, position),
-        )
+        around.rows[rows], around.similarity[rows] = found
+        point_of_row[rows] = found.rows[:, 0]
 
-    others = np.flatnonzero(point_of_row < 0)
-    spread(place_rows, np.array_split(others, len(others) // 4096 + 1), settings.threads)
-    atlas = Atlas(columns, forest, listing, position, surroundings)
-    return Drawing(atlas, points, graph, point_of_row, nearest, row_position)
+    spread(look_around, _in_parts(~own_point), threads)
+    return Survey(
+        columns, forest, listing, surroundings, points, graph, directions, point_of_row, own_point, around
+    )
+
+
+def draw_atlas(survey: Survey, settings: MapSettings) -> Drawing:
+    rng = np.random.default_rng([settings.seed, 6])
+    position = lay_out(survey.graph, survey.directions, rng)
+    row_position = position[survey.point_of_row]
+    for rows in _in_parts(~survey.own_point):
+        row_position[rows] = place(survey.around.take(rows), position)
+    return Drawing(
+        Atlas(survey.columns, survey.forest, survey.listing, position, survey.surroundings), row_position
+    )
+
+
+def _in_parts(chosen: np.ndarray) -> list[np.ndarray]:
+    rows = np.flatnonzero(chosen)
+    return np.array_split(rows, len(rows) // 2048 + 1)
 
 
 def _sample_records(units: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -123,5 +152,5 @@ def _grow_forest(
     nursery = Nursery(codes, training.is_category[columns], training.targets.take(rows), bagging)
     cell = cell_size(len(codes))
     growth = Growth(0.5, max(cell // 5, 1), 2 * cell, settings.forest == "random-forest", split_pure=True)
-    batches = [range(b.start, b.stop) for b in blocks(384 if len(codes) < SMALL_TABLE else 128, BATCH)]
+    batches = batches_of(384 if len(codes) < SMALL_TABLE else 128, len(codes))
     return join(spread(lambda trees: nursery.grow(trees, growth), batches, settings.threads))

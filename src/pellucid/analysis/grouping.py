@@ -14,7 +14,8 @@ from pellucid.algorithms.subgroups.hierarchy import Nesting
 from pellucid.algorithms.subgroups.islands import find_islands
 from pellucid.algorithms.subgroups.rules import describe
 from pellucid.algorithms.targets import Targets
-from pellucid.analysis.atlas import MOST_COLUMNS, Drawing
+from pellucid.algorithms.workers import spread
+from pellucid.analysis.atlas import MOST_COLUMNS, Survey
 from pellucid.analysis.predictor import Training
 from pellucid.analysis.settings import MapSettings
 
@@ -36,11 +37,11 @@ class Grouping(NamedTuple):
 class CutSearch:
     """The cuts of the whole table. They need no map, and the map takes in every column that they use."""
 
-    def __init__(self, training: Training, importance: np.ndarray) -> None:
+    def __init__(self, training: Training, importance: np.ndarray, threads: int) -> None:
         self.training, self.importance = training, importance
         # A forest ranks weak columns by luck, so a narrow table offers them all and no seed changes the cuts.
         offered = np.sort(np.argsort(-importance, kind="stable")[:RULE_COLUMNS])
-        self.grid = Grid(training.values, training.is_category, offered)
+        self.grid = Grid(training.values, training.is_category, offered, threads)
         self.targets = _for_cutting(training.targets, training.units)
         records = training.units.max() + 1
         self.min_size = max(min(records / 6, 10), records / 200)
@@ -54,48 +55,60 @@ class CutSearch:
         return [group.tests[0].column for group in self.nesting.splits[: self.nesting.default + 1]]
 
 
-def find_grouping(search: CutSearch, drawing: Drawing, settings: MapSettings) -> Grouping | None:
+def find_grouping(
+    search: CutSearch, survey: Survey, settings: MapSettings, picture: np.ndarray | None = None
+) -> Grouping | None:
+    """Given the points' places in the picture, the groups are its single-linkage clusters."""
     training = search.training
-    finder = _Finder(search, drawing, settings.cut_height)
+    finder = _Finder(search, survey, picture, settings.cut_height)
     nesting, islands = finder.choose()
     if not nesting.splits:
         return None
-    rng = np.random.default_rng([settings.seed, 3])
-    units = training.units.max() + 1
-    draws = [
-        np.bincount(rng.integers(units, size=units), minlength=units)[training.units]
-        for _ in range(ISLAND_RESAMPLES if len(islands) else CUT_RESAMPLES)
-    ]
-    stability = hierarchy.stability(nesting, [finder.replicate(nesting, drawn) for drawn in draws])
+    matcher, units = hierarchy.Matcher(nesting), training.units.max() + 1
     # A rule claims empty cells only where training rows showed how they behave.
     gappy = {int(column) for column in search.grid.columns[(search.grid.codes == 0).any(axis=0)]}
-    rules = {
-        group: tuple(t._replace(missing=t.missing and t.column in gappy) for t in finder.rule(group, nesting))
-        for group in stability
-    }
-    return Grouping(nesting, rules, stability, len(draws), islands, _gradient_columns(nesting, training))
+
+    def overlaps(resample: int) -> list[float]:
+        rng = np.random.default_rng([settings.seed, 3, resample])
+        drawn = np.bincount(rng.integers(units, size=units), minlength=units)[training.units]
+        return matcher.overlaps(finder.replicate(nesting, drawn))
+
+    def rule(group: Group) -> tuple[Test, ...]:
+        return tuple(t._replace(missing=t.missing and t.column in gappy) for t in finder.rule(group, nesting))
+
+    resamples = ISLAND_RESAMPLES if len(islands) else CUT_RESAMPLES
+    stability = np.mean(spread(overlaps, range(resamples), settings.threads), axis=0).tolist()
+    return Grouping(
+        nesting,
+        dict(zip(matcher.groups, spread(rule, matcher.groups, settings.threads), strict=True)),
+        dict(zip(matcher.groups, stability, strict=True)),
+        resamples,
+        islands,
+        _gradient_columns(nesting, training),
+    )
 
 
 class _Finder:
-    def __init__(self, search: CutSearch, drawing: Drawing, cut_height: float | None) -> None:
-        self.search, self.drawing, self.cut_height, atlas = search, drawing, cut_height, drawing.atlas
-        places, self.measured = measurements(
-            atlas.surroundings.points, search.training.is_category[atlas.columns]
-        )
+    def __init__(
+        self, search: CutSearch, survey: Survey, picture: np.ndarray | None, cut_height: float | None
+    ) -> None:
+        self.search, self.survey, self.picture, self.cut_height = search, survey, picture, cut_height
+        is_category = search.training.is_category[survey.columns]
+        places, self.measured = measurements(survey.surroundings.points, is_category)
         # Categories always make islands, and cuts describe those exactly.
-        importance = search.importance[atlas.columns]
+        importance = search.importance[survey.columns]
         self.mostly_measured = importance[places].sum() > 0.7 * importance.sum()
 
     def islands(self, included: np.ndarray) -> np.ndarray:
         """Per point, numbered from the largest."""
-        if self.cut_height is None:
+        if self.picture is None or self.cut_height is None:
             found = find_islands(
-                self.drawing.graph, self.measured, included, int(min(self.search.min_size, 30))
+                self.survey.graph, self.measured, included, int(min(self.search.min_size, 30))
             )
         else:
             order = np.argsort(~included, kind="stable")
             found = np.empty(len(order), int)
-            found[order] = single_linkage(self.drawing.atlas.position[order], self.cut_height, included.sum())
+            found[order] = single_linkage(self.picture[order], self.cut_height, included.sum())
         sizes = np.bincount(found + 1)[1:]
         kept = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_LINKED_GROUPS)]
         names = np.full(len(sizes) + 1, -1)
@@ -103,19 +116,19 @@ class _Finder:
         return names[found]
 
     def nest(self, islands: np.ndarray, cutter: Cutter | None) -> Nesting:
-        space = self.measured if self.cut_height is None else self.drawing.atlas.position
-        rows = self.drawing.point_of_row
+        space = self.measured if self.picture is None else self.picture
+        rows = self.survey.point_of_row
         return hierarchy.nest_islands(islands[rows], space[rows], cutter if self.cut_height is None else None)
 
     def choose(self) -> tuple[Nesting, np.ndarray]:
-        everyone = np.ones(len(self.drawing.points), bool)
+        everyone = np.ones(len(self.survey.points), bool)
         if self.cut_height is not None:
             islands = self.islands(everyone)
             return self.nest(islands, None), islands
         cuts = self.search.nesting
         if self.mostly_measured and self.measured.shape[1] <= MOST_COLUMNS + RULE_COLUMNS:
             islands = self.islands(everyone)
-            if hierarchy.islands_suffice(islands[self.drawing.point_of_row], cuts, self.search.targets):
+            if hierarchy.islands_suffice(islands[self.survey.point_of_row], cuts, self.search.targets):
                 return self.nest(islands, self.search.cutter()), islands
         return cuts, np.empty(0, int)
 
@@ -123,7 +136,7 @@ class _Finder:
         """The same search on rows drawn with replacement. Rows that were not drawn are still assigned."""
         cutter = self.search.cutter(drawn)
         if original.island_groups:
-            nesting = self.nest(self.islands(drawn[self.drawing.points] > 0).clip(0), None)
+            nesting = self.nest(self.islands(drawn[self.survey.points] > 0).clip(0), None)
             roots = nesting.island_groups
         else:
             root = Group(original.root.rows)

@@ -11,8 +11,8 @@ from pellucid.algorithms.subgroups.cuts import Group
 from pellucid.algorithms.subgroups.hierarchy import Nesting, Router
 from pellucid.algorithms.targets import Targets
 from pellucid.algorithms.values import Values, row_blocks
-from pellucid.algorithms.workers import spread
-from pellucid.analysis.atlas import MOST_COLUMNS, draw_atlas, relevant_columns
+from pellucid.algorithms.workers import spread, together
+from pellucid.analysis.atlas import MOST_COLUMNS, Drawing, Survey, draw_atlas, relevant_columns, survey_rows
 from pellucid.analysis.forest_map import ForestMap, Memory, Placement, find_oddities
 from pellucid.analysis.grouping import CutSearch, Grouping, find_grouping
 from pellucid.analysis.map_result import Score
@@ -64,16 +64,16 @@ def fit_map(
     importance = fitted.importance(len(is_category)).clip(0) * signal
 
     progress("Drawing the map", 0.5)
-    search = CutSearch(training, importance) if signal else None
+    search = CutSearch(training, importance, settings.threads) if signal else None
     columns = [*relevant_columns(fitted, training), *search.columns()] if search else []
     # With nothing to go by, choosing the best-looking columns would draw their luck as structure.
     chosen = np.unique(columns or rng.permutation(len(is_category))[: None if signal else MOST_COLUMNS])
     if given_leaves is None and settings.in_sample:
         given_leaves = predictor.leaf_matrix(codes, np.full(len(codes), -1))
-    drawing = draw_atlas(training, chosen, settings, given_leaves)
+    survey = survey_rows(training, chosen, settings, given_leaves)
 
     progress("Finding subgroups and their rules", 0.7)
-    grouping = find_grouping(search, drawing, settings) if search else None
+    drawing, grouping = _draw_and_group(survey, search, settings)
     ids = _number_groups(grouping.nesting, targets, event) if grouping else {}
     islands = grouping.islands if grouping else np.empty(0, int)
     router = _router(grouping.nesting, ids, values) if grouping else Router(np.empty(0, int), ())
@@ -81,8 +81,8 @@ def fit_map(
 
     def settle(block: slice) -> Placement:
         rows = values[block]
-        finest = router.route(rows, lambda: islands[drawing.point_of_row[block]])
-        oddity = find_oddities(ranges, drawing.atlas, rows, drawing.nearest[block], seen=True)
+        finest = router.route(rows, lambda: islands[survey.point_of_row[block]])
+        oddity = find_oddities(ranges, drawing.atlas, rows, survey.around.rows[block], seen=True)
         return Placement(drawing.position[block], finest, oddity)
 
     placed = Placement.joined(spread(settle, row_blocks(values), settings.threads))
@@ -92,6 +92,21 @@ def fit_map(
     return MapFit(
         model, training, out_of_bag, score, signal, importance / (importance.sum() or 1), grouping, ids
     )
+
+
+def _draw_and_group(
+    survey: Survey, search: CutSearch | None, settings: MapSettings
+) -> tuple[Drawing, Grouping | None]:
+    if search is None:
+        return draw_atlas(survey, settings), None
+    if settings.cut_height is None:  # subgroups do not depend on the picture
+        return together(
+            lambda: draw_atlas(survey, settings),
+            lambda: find_grouping(search, survey, settings),
+            settings.threads,
+        )
+    drawing = draw_atlas(survey, settings)
+    return drawing, find_grouping(search, survey, settings, drawing.atlas.position)
 
 
 def score_of(prediction: np.ndarray, targets: Targets, units: np.ndarray) -> Score:

@@ -1,42 +1,48 @@
 """Which rows each tree may learn from."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from pellucid.algorithms.targets import Targets
 
 
-class Bagging(NamedTuple):
-    """Rows of one unit, such as copies of a record, are always on the same side of a bag."""
+class Bagging:
+    """Rows of one unit, such as copies of a record, are always on the same side of a bag.
 
-    units: np.ndarray  # per row: 0, 1, ...
-    strata: np.ndarray  # per unit; every bag holds the same share of each stratum
-    parts: int  # each run of this many trees splits the units afresh, and each leaves one part out
-    bootstrap: bool
-    seed: tuple[int, ...]
+    Each run of `parts` trees splits the units afresh, and each tree of the run leaves one part out.
+    Every part holds the same share of each stratum.
+    """
+
+    def __init__(
+        self, units: np.ndarray, strata: np.ndarray, parts: int, bootstrap: bool, seed: tuple[int, ...]
+    ) -> None:
+        self.units, self.parts, self.bootstrap, self.seed = units, parts, bootstrap, seed
+        self.strata, sizes = strata.astype(np.intp), np.bincount(strata)
+        # A unit's lot is its stratum followed by random bits, so one sort shuffles every stratum.
+        self.stratum_bits = len(sizes).bit_length()
+        self.lots = strata.astype(np.uint32) << (32 - self.stratum_bits)
+        ends = np.cumsum(sizes)
+        in_part = np.diff((np.append(0, ends) + np.arange(parts)[:, None]) // parts, axis=1)
+        self.last_of_part = (ends - sizes + np.cumsum(in_part, axis=0) - 1)[:-1]
 
     def draw(self, trees: range) -> np.ndarray:
         """(trees, rows): how often each row is in each bag. A bag depends only on the seed and its number."""
-        count = len(self.strata)
-        drawn = np.empty((len(trees), count), np.uint8)
-        by_stratum = np.argsort(self.strata, kind="stable")
-        ends = np.cumsum(np.bincount(self.strata))
-        in_turn = (np.arange(count) % self.parts).astype(np.uint8)
-        for place, tree in enumerate(trees):
-            if self.bootstrap:
-                rng = np.random.default_rng([*self.seed, tree])
-                drawn[place] = np.bincount(rng.integers(count, size=count), minlength=count)
-                continue
-            if place == 0 or tree % self.parts == 0:
-                rng = np.random.default_rng([*self.seed, tree // self.parts])
-                part = in_turn.copy()
-                for stratum in np.split(part, ends[:-1]):
-                    rng.shuffle(stratum)
-            drawn[place] = part != tree % self.parts
-        place_of_unit = np.empty(count, np.intp)
-        place_of_unit[by_stratum] = np.arange(count)
-        return np.take(drawn, place_of_unit[self.units], axis=1)
+        if self.bootstrap:
+            return np.array([self._resample(tree) for tree in trees], np.uint8)
+        runs = {run: self._deal(run) for run in {tree // self.parts for tree in trees}}
+        return np.array([runs[tree // self.parts] != tree % self.parts for tree in trees]).view(np.uint8)
+
+    def _resample(self, tree: int) -> np.ndarray:
+        rng, count = np.random.default_rng([*self.seed, tree]), len(self.lots)
+        return np.bincount(rng.integers(count, size=count), minlength=count)[self.units]
+
+    def _deal(self, run: int) -> np.ndarray:
+        """Each row's part."""
+        rng = np.random.default_rng([*self.seed, run])
+        lots = self.lots | rng.integers(1 << 32, size=len(self.lots), dtype=np.uint32) >> self.stratum_bits
+        part = np.zeros(len(lots), np.uint8)
+        for limits in np.append(np.sort(lots), np.uint32(0))[self.last_of_part]:
+            part += lots > limits[self.strata]
+        return part[self.units]
 
 
 def strata_of(targets: Targets, units: np.ndarray) -> np.ndarray:

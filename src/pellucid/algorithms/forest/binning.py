@@ -18,6 +18,11 @@ class Bins(NamedTuple):
     edges: np.ndarray  # (columns, EDGES), rising
     is_category: np.ndarray
 
+    @classmethod
+    def between(cls, cuts: np.ndarray) -> "Bins":
+        """Of one column, with the given edges."""
+        return cls(np.append(cuts, np.full(EDGES - len(cuts), np.inf))[None], np.zeros(1, bool))
+
     def codes(self, values: Values, threads: int = 1) -> np.ndarray:
         """Rows are padded with zeros to a whole number of vectors."""
         codes = blank_codes(*values.shape)

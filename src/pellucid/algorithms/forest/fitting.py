@@ -13,8 +13,8 @@ from pellucid.algorithms.workers import blocks, distribute
 
 LEAF_SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89)
 MOST_LEAVES = 100_000  # bounds a tree's size on a long table
-BATCH = 12  # trees grown in one job
-PILOT = 24  # trees grown in full, to see how deep the rest need to go
+MANY_ROWS = 10_000
+PILOT = 2  # batches grown in full, to see how deep the rest need to go
 
 
 class FittedForest(NamedTuple):
@@ -54,10 +54,13 @@ class _Tally:
 
     def add(self, forest: Forest, leaves: np.ndarray) -> None:
         stops = np.empty((len(forest.nodes.child), len(self.sizes)), np.uint32)
-        _add_votes(forest.nodes, leaves, self.sizes, self.mean, stops, self.votes, self.sums, self.squares)
+        voted = np.empty(len(self.votes) + 1, np.uint32)
+        _add_votes(
+            forest.nodes, leaves, self.sizes, self.mean, stops, voted, self.votes, self.sums, self.squares
+        )
 
-    def keep_sizes_near(self, place: int) -> None:
-        near = slice(max(place - 2, 0), place + 3)
+    def keep_sizes_near(self, place: int, doubt: int) -> None:
+        near = slice(max(place - doubt, 0), place + 2)
         self.sizes, self.sums, self.squares = (
             self.sizes[near],
             self.sums[:, near].copy(),
@@ -85,6 +88,11 @@ class _Tally:
         return max(range(len(self.sizes)), key=skill)
 
 
+def batches_of(trees: int, rows: int) -> list[range]:
+    """The trees that are grown in one job."""
+    return [range(block.start, block.stop) for block in blocks(trees, 12 if rows < MANY_ROWS else 6)]
+
+
 def fit_forest(
     nursery: Nursery, trees: int, share: float, best_tests: bool, leaf_size: int | None, threads: int,
     progress: Callable[[float], None],
@@ -94,7 +102,7 @@ def fit_forest(
     least = min(rows / MOST_LEAVES, LEAF_SIZES[-1])
     sizes = [leaf_size] if leaf_size else [size for size in LEAF_SIZES if least <= size <= max(rows / 20, 1)]
     tally = _Tally(nursery.targets, np.array(sizes))
-    batches = [range(block.start, block.stop) for block in blocks(trees, BATCH)]
+    batches = batches_of(trees, rows)
     forests, credits = [], []
 
     def grow(batches: list[range]) -> None:
@@ -108,10 +116,10 @@ def fit_forest(
             credits.append(credit)
             progress(batch.stop / trees)
 
-    grow(batches[: PILOT // BATCH])
-    if rows >= 1000:
-        tally.keep_sizes_near(tally.best(trees / PILOT))
-    grow(batches[PILOT // BATCH :])
+    grow(batches[:PILOT])
+    # A tree that cannot peel off a few rows makes better splits, so the rest grow no deeper than is needed.
+    tally.keep_sizes_near(tally.best(max(trees / sum(map(len, batches[:PILOT])), 1)), doubt=rows < MANY_ROWS)
+    grow(batches[PILOT:])
     best = tally.best()
     predicted = tally.mean + tally.shifts(best)
     if not nursery.targets.is_number:
@@ -130,8 +138,8 @@ def _grow_batch(nursery: Nursery, job: tuple[range, Growth]) -> tuple[Forest, np
 
 @lean_kernel
 def _add_votes(
-    nodes: Nodes, leaves: np.ndarray, sizes: np.ndarray, mean: np.ndarray, stops: np.ndarray, votes: np.ndarray,
-    sums: np.ndarray, squares: np.ndarray,
+    nodes: Nodes, leaves: np.ndarray, sizes: np.ndarray, mean: np.ndarray, stops: np.ndarray, voted: np.ndarray,
+    votes: np.ndarray, sums: np.ndarray, squares: np.ndarray,
 ) -> None:  # fmt: skip
     parent, size, value = nodes.parent, nodes.size, nodes.value
     for node in range(len(parent)):  # where a row bound for each node stops
@@ -139,17 +147,20 @@ def _add_votes(
             reached = (size[node] >= sizes[place]) | (parent[node] == node)
             stops[node, place] = node if reached else stops[parent[node], place]
     for tree in range(len(leaves)):
-        for row in range(leaves.shape[1]):
-            if leaves[tree, row] >= 0:
-                votes[row] += 1
-                leaf = np.uint32(leaves[tree, row])
-                for place in range(len(sizes)):
-                    stop, square = stops[leaf, place], 0.0
-                    for k in range(len(mean)):
-                        shift = value[stop, k] - mean[k]
-                        sums[row, place, k] += shift
-                        square += shift * shift
-                    squares[row, place] += square
+        count = np.uint32(0)
+        for row in range(leaves.shape[1]):  # listing them first leaves the processor nothing to guess
+            voted[count] = row
+            count = np.uint32(count + (leaves[tree, row] >= 0))
+        for voter in voted[:count]:
+            votes[voter] += 1
+            leaf = np.uint32(leaves[tree, voter])
+            for place in range(len(sizes)):
+                stop, square = stops[leaf, place], 0.0
+                for k in range(len(mean)):
+                    shift = value[stop, k] - mean[k]
+                    sums[voter, place, k] += shift
+                    square += shift * shift
+                squares[voter, place] += square
 
 
 @lean_kernel

@@ -78,8 +78,10 @@ def _draw_tests(
         cut = np.uint8(first + np.uint32(np.uint32(dice >> 16) * np.uint8(most[c] - first) >> 16))
         start = np.uint8((dice >> 10) & 1)
         only_missing = (least[c] == 0) & ((first == most[c]) | ((dice >> 11) & 3 == 0))
-        low[c] = example[c] if is_category[c] else (0 if only_missing else start)
-        width[c] = 0 if is_category[c] | only_missing else np.uint8(cut - start)
+        # Levels come commonest first, so a threshold on them pools the rare ones, which no example would name.
+        one_level = is_category[c] & ((dice >> 13) & 1 == 0)
+        low[c] = example[c] if one_level else (0 if only_missing else start)
+        width[c] = 0 if one_level | only_missing else np.uint8(cut - start)
         offered[c] = dice & 1023 < odds
 
 

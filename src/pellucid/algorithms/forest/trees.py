@@ -1,6 +1,7 @@
 """A forest as flat arrays, and the way of rows through it."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -53,41 +54,45 @@ class Nursery:
     def grow(self, trees: range, growth: Growth) -> Forest:
         output, value, weight, outputs = self.targets
         drawn = self.bagging.draw(trees)
-        rows = int(drawn.sum(axis=1).max())
-        room = Nodes.blank(2 * rows, outputs)
+        rows = int(drawn.sum(axis=1, dtype=np.uint32).max())
+        room = Nodes.blank(len(trees) * (2 * rows // growth.min_leaf + 1), outputs)
         tests = np.empty((OFFERED + 1, self.codes.shape[1]), np.uint8)
         sums = np.empty((MERIT + 1, self.columns), np.float32)
         spare = np.empty(rows + 1, np.uint32)
         histogram = np.zeros((258, outputs + 2)) if growth.best_tests else None
         seeds = np.random.SeedSequence(self.bagging.seed).generate_state(trees.stop)
-        grown = []
-        for tree, bag in zip(trees, drawn, strict=True):
-            copies = bag[self.order]
+        bags, counts = [], []
+        for tree, copies in zip(trees, drawn.take(self.order, axis=1), strict=True):
             members = self.order.repeat(copies) if self.bagging.bootstrap else self.order.compress(copies > 0)
+            nodes = Nodes._make(array[sum(counts) :] for array in room)
             count = grow_tree(
                 self.codes, self.is_category, members, output, self.value, self.weight, int(seeds[tree]),
                 growth.share, growth.min_leaf, growth.min_split, growth.split_pure, histogram, tests, sums,
-                spare, room,
+                spare, nodes,
             )  # fmt: skip
-            average_nodes(members, output, value, weight, count, room)
-            nodes = Nodes._make(array[:count].copy() for array in room)
-            grown.append(Forest(nodes, np.zeros(1, np.uint32), members, bag[None] == 0))
-        return join(grown)
+            average_nodes(members, output, value, weight, count, nodes)
+            bags.append(members)
+            counts.append(count)
+        nodes = Nodes._make(array[: sum(counts)].copy() for array in room)
+        return Forest(nodes, _renumber(nodes, counts, bags), np.concatenate(bags), drawn == 0)
 
 
 def join(forests: Sequence[Forest]) -> Forest:
-    def offsets(lengths: list[int], repeats: list[int]) -> np.ndarray:
-        return np.repeat(np.cumsum([0, *lengths[:-1]], dtype=np.uint32), repeats)
-
-    counts = [len(forest.nodes.child) for forest in forests]
     nodes = Nodes._make(np.concatenate(parts) for parts in zip(*(f.nodes for f in forests), strict=True))
-    shift = offsets(counts, counts)
-    nodes.child[:] += shift
-    nodes.parent[:] += shift
-    nodes.start[:] += offsets([len(forest.members) for forest in forests], counts)
-    roots = np.concatenate([f.roots for f in forests]) + offsets(counts, [len(f.roots) for f in forests])
-    members = np.concatenate([forest.members for forest in forests])
-    return Forest(nodes, roots, members, np.concatenate([forest.unseen for forest in forests]))
+    bags = [forest.members for forest in forests]
+    firsts = _renumber(nodes, [len(forest.nodes.child) for forest in forests], bags)
+    roots = np.concatenate([forest.roots + first for forest, first in zip(forests, firsts, strict=True)])
+    return Forest(nodes, roots, np.concatenate(bags), np.concatenate([forest.unseen for forest in forests]))
+
+
+def _renumber(nodes: Nodes, counts: list[int], bags: list[np.ndarray]) -> np.ndarray:
+    """Make runs of nodes that were each numbered from zero count on from one another. Gives each run's first."""
+    firsts = np.cumsum([0, *counts], dtype=np.uint32)
+    for (first, end), start in zip(pairwise(firsts), accumulate(map(len, bags), initial=0), strict=False):
+        nodes.child[first:end] += first
+        nodes.parent[first:end] += first
+        nodes.start[first:end] += start
+    return firsts[:-1]
 
 
 @lean_kernel

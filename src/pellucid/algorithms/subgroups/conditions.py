@@ -4,8 +4,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.forest.binning import Bins
 from pellucid.algorithms.kernels import lean_kernel
 from pellucid.algorithms.values import Values
+from pellucid.algorithms.workers import spread
 
 MOST_CUTS = 126
 ANY_NUMBER = -float(np.finfo(float).max)  # "> ANY_NUMBER" asks only that the cell is filled
@@ -79,22 +81,25 @@ def round_cuts(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class Grid:
     """Some columns, binned between round thresholds or by level. Bin 0 holds the empty cells."""
 
-    def __init__(self, values: Values, is_category: np.ndarray, columns: np.ndarray) -> None:
+    def __init__(
+        self, values: Values, is_category: np.ndarray, columns: np.ndarray, threads: int = 1
+    ) -> None:
         self.columns, self.is_category = columns, is_category[columns]
         self.codes = np.empty((len(values), len(columns)), np.uint8)
-        self.cuts: list[np.ndarray] = []
-        self.roundness: list[np.ndarray] = []
         self.level_counts = np.zeros(len(columns), int)
-        for place, column in enumerate(columns):
-            cells = np.ascontiguousarray(values[:, column])
-            if is_category[column]:  # the rarest levels share the last bin
+
+        def bin_column(place: int) -> tuple[np.ndarray, np.ndarray]:
+            cells = np.ascontiguousarray(values[:, columns[place]])
+            if self.is_category[place]:  # the rarest levels share the last bin
                 self.level_counts[place] = np.nanmax(cells, initial=-1) + 1
                 cuts = roundness = np.arange(min(self.level_counts[place] - 1, MOST_CUTS), dtype=float)
             else:
                 cuts, roundness = round_cuts(cells)
-            self.codes[:, place] = np.where(np.isnan(cells), 0, 1 + np.searchsorted(cuts, cells))
-            self.cuts.append(cuts)
-            self.roundness.append(roundness)
+            self.codes[:, place] = Bins.between(cuts).codes(cells[:, None])[:, 0]
+            return cuts, roundness
+
+        binned = spread(bin_column, range(len(columns)), threads)
+        self.cuts, self.roundness = [cuts for cuts, _ in binned], [roundness for _, roundness in binned]
         self.bins = max((len(cuts) for cuts in self.cuts), default=0) + 2
 
     def tests(self, place: int, passing: np.ndarray) -> tuple[Test, Test]:

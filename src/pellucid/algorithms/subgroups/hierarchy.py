@@ -95,32 +95,37 @@ def _gather(groups: list[Group], centres: np.ndarray, splits: list[Group]) -> Gr
     return parent
 
 
-def stability(nesting: Nesting, replicas: list[Nesting]) -> dict[Group, float]:
-    """Each group's mean Jaccard overlap with its best match in each replica (Hennig 2007).
+class Matcher:
+    """How well another nesting of the same rows finds each of these groups again (Hennig 2007)."""
 
-    A group is judged at the default level or, if it is not there, at the nearest level that has it.
-    """
-    levels = sorted(range(len(nesting.splits)), key=lambda place: abs(place - nesting.default))
-    found = {group: 0.0 for split in nesting.splits for group in split.children}
-    ours = nesting.labels(len(nesting.splits))
-    our_cells = _cells(nesting)
-    for replica in replicas:
-        theirs, their_cells = replica.labels(len(replica.splits)), _cells(replica)
+    def __init__(self, nesting: Nesting) -> None:
+        self.nesting, self.labels, self.cells = nesting, nesting.labels(len(nesting.splits)), _cells(nesting)
+        self.groups = [group for split in nesting.splits for group in split.children]
+        # A group is judged at the default level or, if it is not there, at the nearest level that has it.
+        furthest_first = sorted(range(len(nesting.splits)), key=lambda place: abs(place - nesting.default))[
+            ::-1
+        ]
+        self.level_of = {group: level for level in furthest_first for group in nesting.level(level)}
+
+    def overlaps(self, replica: Nesting) -> list[float]:
+        """Each group's Jaccard overlap with its best match."""
+        ours, theirs, their_cells = self.labels, replica.labels(len(replica.splits)), _cells(replica)
         shape = ours.max() + 2, theirs.max() + 2
         table = np.bincount((ours + 1) * shape[1] + theirs + 1, minlength=shape[0] * shape[1]).reshape(shape)
-        a, b = (np.array(list(cells.values())) for cells in (our_cells, their_cells))
+        a, b = np.array([self.cells[group] for group in self.groups]), np.array(list(their_cells.values()))
         shared = a @ table @ b.T
         overlap = shared / ((a @ table.sum(axis=1))[:, None] + b @ table.sum(axis=0) - shared).clip(1)
-        our_place, their_place = ({group: i for i, group in enumerate(c)} for c in (our_cells, their_cells))
-        waiting = set(found)
-        for level in levels:
-            rivals = [
-                their_place[group] for group in replica.level(level + replica.default - nesting.default)
+        their_place = {group: place for place, group in enumerate(their_cells)}
+        rivals = {
+            level: [
+                their_place[group] for group in replica.level(level + replica.default - self.nesting.default)
             ]
-            for group in waiting.intersection(nesting.level(level)):
-                found[group] += float(overlap[our_place[group], rivals].max())
-                waiting.remove(group)
-    return {group: total / len(replicas) for group, total in found.items()}
+            for level in set(self.level_of.values())
+        }
+        return [
+            float(row[rivals[self.level_of[group]]].max())
+            for row, group in zip(overlap, self.groups, strict=True)
+        ]
 
 
 def _cells(nesting: Nesting) -> dict[Group, np.ndarray]:
