@@ -33,7 +33,7 @@ class Rows(NamedTuple):
     y: np.ndarray
     is_category: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Rows":
+    def take(self, rows: np.ndarray) -> Rows:
         return Rows(self.X[rows], self.y[rows], self.is_category)
 
 

@@ -1,12 +1,14 @@
 """100 trees, from raw numbers to a model. Each `grow` returns the function that predicts."""
 
+import subprocess
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.case import Case, Measured, Trial, faster
+from benchmarks.case import Case, Measured, Trial, Unavailable, faster
 from benchmarks.checks import no_lower
 from benchmarks.tables import SHAPES, Rows, auc, held_out, rows_of
 from benchmarks.timing import timed
@@ -72,24 +74,18 @@ def lightgbm(rows: Rows, seed: int, share: float | None = None):
     ).predict  # a round is a tree per class
 
 
-def ydf(rows: Rows, seed: int):
-    import ydf
+def ydf(table: str, trial: Trial) -> Measured:
+    """YDF has no build for this Python, so uv gives it an environment of its own."""
+    from uv import find_uv_bin
 
-    def columns(X: np.ndarray) -> dict[str, np.ndarray]:
-        return {f"c{at}": X[:, at].astype(np.float32) for at in range(X.shape[1])}
-
-    learner = ydf.RandomForestLearner(
-        label="y",
-        num_trees=TREES,
-        min_examples=LEAF,
-        bootstrap_size_ratio=BAG,
-        winner_take_all=False,
-        compute_oob_performances=False,
-        num_threads=1,
-        random_seed=seed,
-    )
-    model = learner.train(columns(rows.X) | {"y": rows.y}, verbose=0)
-    return lambda X: model.predict(columns(X))
+    rows, passed = rows_of(table, trial), trial.folder / "ydf.npz"
+    train, test = (rows.take(part) for part in held_out(rows.y, trial.seed))
+    np.savez(passed, X=train.X, y=train.y, new=test.X, trees=TREES, leaf=LEAF, bag=BAG, seed=trial.seed)
+    script = Path(__file__).with_name("forest_ydf.py")
+    if subprocess.call([find_uv_bin(), "run", "--quiet", "--script", script, passed]):
+        raise Unavailable("no YDF")
+    with np.load(passed) as answer:
+        return Measured(float(answer["seconds"]), auc(test.y, answer["chances"]))
 
 
 PEERS = {
@@ -98,7 +94,6 @@ PEERS = {
     "Intel's extra trees": partial(scikit, "sklearnex", "ExtraTrees"),
     "Intel's random forest": partial(scikit, "sklearnex", "RandomForest"),
     "LightGBM": lightgbm,
-    "YDF": ydf,
 }
 # With that many columns, the exact searches for a best split take minutes.
 QUICK_SPLITTERS = ("scikit-learn's extra trees", "Intel's extra trees", "LightGBM")
@@ -108,7 +103,7 @@ CASES = [
         SHAPES[table],
         partial(side, ours, table),
         no_lower("AUC"),
-        {name: partial(side, grow, table) for name, grow in PEERS.items()},
+        {name: partial(side, grow, table) for name, grow in PEERS.items()} | {"YDF": partial(ydf, table)},
         faster(times),
     )
     for table, times in (("planted", 5), ("Khan", 5), ("adult", 2), ("bank", 2))

@@ -151,5 +151,5 @@ def judged(shape, task, rng):
         record["slopes"].append(np.polyfit(predicted, truth, 1)[0])
     elif model.signal_ and task == "auc":
         odds = logit(predicted[:, 1:].clip(1e-6, 1 - 1e-6))
-        record["slopes"].append(LogisticRegression(C=1e6).fit(odds, truth).coef_[0, 0])
+        record["slopes"].append(LogisticRegression(alpha=1e-6).fit(odds, truth).coef_[0, 0])
     return record

@@ -13,6 +13,11 @@ from os import PathLike, fspath
 from typing import Any, Literal, Unpack
 
 import numpy as np
+lazy import polars as pl
+lazy from matplotlib.colors import to_rgba_array
+lazy from sklearn.base import clone
+lazy from sklearn.exceptions import NotFittedError
+lazy from sklearn.utils.validation import check_is_fitted
 
 from pellucid.api.chart import STYLES, Chart, Layer, Look
 from pellucid.api.figure import Figure, Panels
@@ -198,8 +203,6 @@ def image(
 def colors(values: Any, shares: Any = None, *, title: str = "", figsize: Size = None) -> Figure:
     """A strip of colours, each as wide as its share. They are RGB rows, or names such as "#1a76bc"."""
     if len(values) and all(isinstance(value, str) for value in values):
-        from matplotlib.colors import to_rgba_array
-
         try:
             values = to_rgba_array(list(values))
         except ValueError as error:
@@ -221,11 +224,6 @@ def _symbol(marker: str | None, choices: Sequence[str]) -> int | None:
 
 
 def _predictions(model: Any, x: np.ndarray, y: np.ndarray, along: np.ndarray) -> np.ndarray:
-    import polars as pl
-    from sklearn.base import clone
-    from sklearn.exceptions import NotFittedError
-    from sklearn.utils.validation import check_is_fitted
-
     try:
         check_is_fitted(model)
     except NotFittedError:

@@ -108,7 +108,7 @@ def test_planted_wrong_labels_are_found_and_noise_is_not():
     assert {3, 60, 120} <= set(found.rows)
     assert found.count <= 9
     noise = table.with_columns(label=np.random.default_rng(0).choice(["a", "b"], 150, p=[0.9, 0.1]))
-    assert preparation.suspect_labels(noise, "label").count <= 2
+    assert preparation.suspect_labels(noise, "label").count == 0
 
 
 def test_dropping_a_row_changes_scaling_and_predictions():

@@ -143,11 +143,11 @@ def test_controls_call_the_function_again():
 
 
 def test_without_the_extra_figures_show_in_a_frame(monkeypatch):
-    monkeypatch.setattr("pellucid.api.report.find_spec", lambda name: None)
+    monkeypatch.setattr("pellucid.extras.find_spec", lambda name: None)
     figure = plot.line([1, 2])
     assert figure._repr_mimebundle_() == {}
     assert figure._repr_html_().startswith("<iframe")
-    with pytest.raises(ImportError, match=r"pellucid\[notebook\]"):
+    with pytest.raises(pellucid.InputError, match=r"pellucid\[notebook\]"):
         pellucid.interact(lambda: figure)
 
 

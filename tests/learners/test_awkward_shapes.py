@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
+from scipy.stats import norm
 from sklearn import datasets, linear_model
 
 import pellucid
@@ -42,3 +45,25 @@ def test_logistic_with_a_rare_class_and_copied_rows(shape, intercept):
     twin = linear_model.LogisticRegression(fit_intercept=intercept, tol=1e-10, max_iter=5000).fit(X, y)
     ours = pellucid.LogisticRegression(fit_intercept=intercept).fit(X, y)
     assert_allclose(ours.predict_proba(X), twin.predict_proba(X), atol=2e-3)
+
+
+@pytest.mark.parametrize("columns", [1, 5, 70, 131])
+@pytest.mark.parametrize("clusters", [1, 4, 7])
+def test_distances_and_densities_at_any_width(columns, clusters):
+    X = np.random.default_rng(columns).normal(size=(275, columns))
+    model = pellucid.KMeans(clusters).fit(X)
+    distances = cdist(X, model.cluster_centers_)
+    np.testing.assert_allclose(model.transform(X), distances, atol=1e-12)
+    assert np.array_equal(model.labels_, distances.argmin(axis=1))
+    mixture = pellucid.GaussianMixture(clusters, covariance_type="diag").fit(X)
+    logs = norm.logpdf(X[:, None], mixture.means_, mixture.covariances_**0.5).sum(axis=2)
+    np.testing.assert_allclose(mixture.score_samples(X), logsumexp(logs, axis=1, b=mixture.weights_))
+
+
+@pytest.mark.parametrize("ties", ["nearest", "smallest"])
+def test_repeated_queries_get_the_answers_of_single_ones(ties):
+    random = np.random.default_rng(0)
+    X, new = random.integers(5, size=(2, 3000, 2))
+    model = pellucid.KNeighborsRegressor(ties=ties).fit(X, random.normal(size=3000))
+    distinct, places = np.unique(new, axis=0, return_inverse=True)
+    np.testing.assert_allclose(model.predict(new), model.predict(distinct)[places])

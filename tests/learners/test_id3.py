@@ -42,7 +42,7 @@ def test_equals_the_recursive_definition(seed):
     X, y = random.integers(0, [2, 3, 5, 1, 3], (120, 5)), random.integers(0, 3, 120)
     model, replay = ID3Classifier(depth).fit(X, y), ID3Classifier(depth).replay(X, y)
     assert model.tree_ == textbook(X, y, depth)
-    assert all(map(np.array_equal, replay[-1].tree, model.model_)) and str(replay)
+    assert all(map(np.array_equal, replay[-1].tree, model.model_, strict=False)) and str(replay)
     model.model_.check(5)
     new = random.integers(0, 4, (30, 5))
     for row, why, shares in zip(new, model.explain(new), model.predict_proba(new), strict=True):

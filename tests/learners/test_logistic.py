@@ -7,10 +7,11 @@ from scipy.optimize import approx_fprime
 from sklearn import linear_model
 from sklearn.datasets import load_breast_cancer, load_iris, make_classification
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import log_loss
 
 from pellucid import LogisticRegression
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.logistic import Objective, Settings
+from pellucid.algorithms.learners.logistic_loss import Objective
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -51,9 +52,10 @@ def test_the_worked_tumours(worked, expected, key, settings):
 )
 def test_the_optimum_is_that_of_scikit_learn(table, tolerance, intercept):
     twin = linear_model.LogisticRegression(
-        C=0.5, fit_intercept=intercept, solver="newton-cholesky", tol=1e-11
+        alpha=2, fit_intercept=intercept, solver="newton-cholesky", tol=1e-11
     ).fit(*table)
     model = LogisticRegression(C=0.5, fit_intercept=intercept).fit(*table)
+    assert_allclose(LogisticRegression(alpha=2, fit_intercept=intercept).fit(*table).coef_, model.coef_)
     assert_allclose(model.predict_proba(table[0]), twin.predict_proba(table[0]), atol=tolerance)
     assert_allclose(model.coef_, twin.coef_, atol=10 * tolerance)
 
@@ -98,7 +100,20 @@ def test_a_penalty_makes_separated_classes_fit():
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_gradient_equals_finite_differences(classes):
-    objective = Objective(Data(*generated(30, 4, classes), classes), Settings())
+    objective = Objective(Data(*generated(30, 4, classes), classes), 1.0, True)
     weights = np.random.default_rng(0).normal(size=(len(objective.truth), 5))
     differences = approx_fprime(weights.ravel(), lambda flat: objective.at(flat.reshape(weights.shape))[0])
     assert_allclose(objective.at(weights)[2].ravel(), differences, atol=1e-4)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("shape", [(40, 300), (400, 60), (15_000, 6)])
+@pytest.mark.parametrize("units", ["like", "mixed", "tiny", "offset"])
+def test_any_shape_in_any_units_comes_near_the_optimum(shape, classes, units):
+    X, y = generated(*shape, classes, seed=shape[1] + classes)
+    if units == "mixed":
+        X = X * 10 ** np.random.default_rng(classes).uniform(-2, 2, shape[1])
+    twin = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(X, y)
+    least = log_loss(y, twin.predict_proba(X), normalize=False) + (twin.coef_**2).sum() / 2
+    given, C = {"tiny": (X * 1e-6, 1e12), "offset": (X + 1.7e9, 1)}.get(units, (X, 1))
+    assert LogisticRegression(C=C).fit(given, y).model_.loss == pytest.approx(least, abs=1e-4 * len(X))

@@ -1,7 +1,8 @@
 """Distances from rows to a few centres.
 
 Differences are taken before they are squared, so a large offset costs no digits. Rows are turned into
-tiles, one column to a line, so that the processor works on several rows at once however few the columns.
+tiles, in blocks of 16 with one column to a line, so that the processor works on several rows at once however
+few the columns.
 """
 
 import math
@@ -10,17 +11,21 @@ import numpy as np
 from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
 from pellucid.algorithms.kernels import inner, kernel
+from pellucid.algorithms.neighbours.fans import FAN, GROUP, measure_centres
+from pellucid.algorithms.sums import LONG_ROW, squared_distance
 
-TILE = 256
-BEST, SECOND, WINNER, SQUARE = range(4)  # the lines of `found`, which holds a tile's results
+TILE_CELLS, MOST_BLOCKS = 4096, 16  # a tile stays in the nearest cache
+BEST, SECOND, WINNER = range(
+    GROUP, GROUP + 3
+)  # the lines of `found`, after the squares to a group of centres
 SHORT = 1 - 1e-10
 
 
 def padded(centres: np.ndarray) -> np.ndarray:
-    """With columns of zeros up to a multiple of four, as the kernels want them."""
-    wide = np.zeros((len(centres), -(-centres.shape[1] // 4) * 4))
-    wide[:, : centres.shape[1]] = centres
-    return wide
+    """In whole groups, as the kernels want them. No row is nearest to the added centres."""
+    filled = np.full((-(-len(centres) // GROUP) * GROUP, centres.shape[1]), np.inf)
+    filled[: len(centres)] = centres
+    return filled
 
 
 def readonly(values: np.ndarray) -> np.ndarray:
@@ -32,14 +37,18 @@ def readonly(values: np.ndarray) -> np.ndarray:
 
 def squared_distances(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """(centres, rows)."""
-    wide, squares = padded(centres), np.empty((len(centres), len(X)))
-    _all_squares(readonly(X), wide, *_room(wide), squares)
+    squares = np.empty((len(centres), len(X)))
+    if X.shape[1] >= LONG_ROW:
+        _squares_by_row(readonly(X), readonly(centres), squares)
+    else:
+        _squares_by_tile(readonly(X), padded(centres), *_room(X.shape[1]), squares)
     return squares
 
 
-def _room(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A tile and its results. Lines are a little long, so that they do not share places in the cache."""
-    return np.zeros((centres.shape[1], TILE + 8)), np.empty((4, TILE + 8))
+def _room(columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """A tile and its results."""
+    blocks = min(max(TILE_CELLS // (FAN * columns), 4), MOST_BLOCKS)
+    return np.zeros((blocks, columns, FAN)), np.empty((GROUP + 3, blocks * FAN))
 
 
 def nearest(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
@@ -63,14 +72,13 @@ class Assignment:
         self.pulls = np.zeros((clusters, X.shape[1]))  # the weighted sum of (row - centre)
         self.inertia = 0.0
         self._travel, self._safe_until = np.zeros(clusters), np.zeros(len(X))
+        self._room = *_room(X.shape[1]), np.empty(4096, np.uint64)
 
     def search(self, centres: np.ndarray, first: bool = False) -> int:
         """Give the rows to these centres, and say how many changed cluster. After the `first` search
         the totals need a recount."""
-        wide = padded(centres)
-        room = *_room(wide), np.empty(16 * TILE, np.uint64)
         state = self.labels, self._safe_until, self._travel, self.counts, self.sizes, self.pulls
-        changed, change = _search(self.X, self.weights, wide, *state, *room, first)
+        changed, change = _search(self.X, self.weights, padded(centres), *state, *self._room, first)
         self.inertia += change
         return len(self.X) if first else changed
 
@@ -78,7 +86,7 @@ class Assignment:
         """Add the totals up afresh, free of the rounding that running totals gather."""
         self.counts[:], self.sizes[:], self.pulls[:] = 0, 0, 0
         totals = self.counts, self.sizes, self.pulls
-        self.inertia = _recount(self.X, self.weights, padded(centres), self.labels, *totals)
+        self.inertia = _recount(self.X, self.weights, readonly(centres), self.labels, *totals)
 
     def hand_over(self, row: int, cluster: int) -> None:
         """Put a row in a cluster until the next search. The totals then need a recount."""
@@ -103,46 +111,50 @@ class Assignment:
 
 
 @inner
-def _tile_squares(tile: np.ndarray, count: int, centres: np.ndarray, j: int, found: np.ndarray) -> None:
-    for c in range(0, centres.shape[1], 4):
-        c0, c1, c2, c3 = centres[j, c], centres[j, c + 1], centres[j, c + 2], centres[j, c + 3]
-        for i in range(count):
-            d0, d1, d2, d3 = tile[c, i] - c0, tile[c + 1, i] - c1, tile[c + 2, i] - c2, tile[c + 3, i] - c3
-            found[SQUARE, i] = (found[SQUARE, i] if c else 0.0) + (d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3)
+def _load(X: np.ndarray, row: int, tile: np.ndarray, place: int) -> None:
+    block, lane = unsigned(place // FAN), unsigned(place % FAN)
+    for c in range(X.shape[1]):
+        tile[block, c, lane] = X[unsigned(row), c]
 
 
 @kernel
-def _all_squares(
+def _squares_by_row(X: np.ndarray, centres: np.ndarray, squares: np.ndarray) -> None:
+    for row in range(len(X)):
+        for centre in range(len(centres)):
+            squares[centre, row] = squared_distance(X, row, centres, centre)
+
+
+@kernel
+def _squares_by_tile(
     X: np.ndarray, centres: np.ndarray, tile: np.ndarray, found: np.ndarray, squares: np.ndarray
 ) -> None:
-    for start in range(0, len(X), TILE):
-        count = min(TILE, len(X) - start)
+    for start in range(0, len(X), found.shape[1]):
+        count = min(found.shape[1], len(X) - start)
         for i in range(count):
-            for c in range(X.shape[1]):
-                tile[c, i] = X[start + i, c]
-        for j in range(len(centres)):
-            _tile_squares(tile, count, centres, j, found)
-            for i in range(count):
-                squares[j, start + i] = found[SQUARE, i]
+            _load(X, start + i, tile, i)
+        for first in range(0, len(centres), GROUP):
+            for block in range((count + FAN - 1) // FAN):
+                measure_centres(tile, block, centres, first, found)
+            for j in range(min(GROUP, len(squares) - first)):
+                for i in range(count):
+                    squares[unsigned(first + j), unsigned(start + i)] = found[j, i]
 
 
 @inner
 def _two_nearest(tile: np.ndarray, count: int, centres: np.ndarray, found: np.ndarray) -> None:
     for i in range(count):
         found[BEST, i], found[SECOND, i], found[WINNER, i] = math.inf, math.inf, 0.0
-    for j in range(len(centres)):
-        _tile_squares(tile, count, centres, j, found)
+    for first in range(0, len(centres), GROUP):
+        for block in range((count + FAN - 1) // FAN):
+            measure_centres(tile, block, centres, first, found)
         for i in range(count):
-            square, best, second, winner = (
-                found[SQUARE, i],
-                found[BEST, i],
-                found[SECOND, i],
-                found[WINNER, i],
-            )
-            # Arithmetic rather than a choice, which would be compiled to a slow masked store.
-            found[WINNER, i] = max(winner, float(j) * (square < best))
-            found[BEST, i] = min(best, square)
-            found[SECOND, i] = min(second, max(best, square))
+            best, second, winner = found[BEST, i], found[SECOND, i], found[WINNER, i]
+            for j in range(GROUP):
+                square = found[j, i]
+                # Arithmetic rather than a choice, which would be compiled to a slow masked store.
+                winner = max(winner, float(first + j) * (square < best))
+                best, second = min(best, square), min(second, max(best, square))
+            found[BEST, i], found[SECOND, i], found[WINNER, i] = best, second, winner
 
 
 @kernel
@@ -158,12 +170,10 @@ def _search(
             row = unsigned(place)
             waiting[unsigned(doubtful)] = row
             doubtful += not safe_until[row] > travel[unsigned(labels[row])]
-        for offset in range(0, doubtful, TILE):
-            count = min(TILE, doubtful - offset)
+        for offset in range(0, doubtful, found.shape[1]):
+            count = min(found.shape[1], doubtful - offset)
             for i in range(count):
-                row = waiting[unsigned(offset + i)]
-                for c in range(X.shape[1]):
-                    tile[c, i] = X[row, c]
+                _load(X, waiting[unsigned(offset + i)], tile, i)
             _two_nearest(tile, count, centres, found)
             for i in range(count):
                 # A little short, so that rounding never hides a tie.
@@ -192,12 +202,9 @@ def approach(
 ) -> None:
     """Lower each row's `closest` squared distance for a newly chosen row, and fill `odds` with the running
     total of the rows' chances of being next."""
-    total, centre = 0.0, X[chosen]
+    total = 0.0
     for row in range(len(X)):
-        square = 0.0
-        for c in range(X.shape[1]):
-            square += (X[row, c] - centre[c]) ** 2
-        closest[row] = square = min(square, closest[row])
+        closest[row] = square = min(squared_distance(X, row, X, chosen), closest[row])
         total += weights[row] * (square if spread_out or square == 0 else 1.0)
         odds[row] = total
 
@@ -209,30 +216,29 @@ def _recount(
 ) -> float:  # fmt: skip
     inertia = 0.0
     for row in range(len(X)):
-        cluster, weight, square = unsigned(labels[row]), weights[row], 0.0
+        cluster, weight = unsigned(labels[row]), weights[row]
         for c in range(X.shape[1]):
-            gap = X[row, c] - centres[cluster, c]
-            pulls[cluster, c] += weight * gap
-            square += gap * gap
+            pulls[cluster, c] += weight * (X[row, c] - centres[cluster, c])
         counts[cluster] += 1
         sizes[cluster] += weight
-        inertia += weight * square
+        inertia += weight * squared_distance(X, row, centres, cluster)
     return inertia
 
 
 @kernel
-def _variances(X: np.ndarray, sums: np.ndarray, variances: np.ndarray) -> None:
-    """Into two arrays of zeros. Measured from the first row, so a constant column gives exactly 0."""
+def _summarise(X: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> None:
+    """Zeros to means and variances. Measured from the first row, so a constant column gives exactly 0."""
     for row in range(len(X)):
         for c in range(X.shape[1]):
             gap = X[row, c] - X[0, c]
             sums[c] += gap
-            variances[c] += gap * gap
+            squares[c] += gap * gap
     for c in range(X.shape[1]):
-        variances[c] = variances[c] / len(X) - (sums[c] / len(X)) ** 2
+        shift = sums[c] / len(X)
+        sums[c], squares[c] = X[0, c] + shift, abs(squares[c] / len(X) - shift * shift)
 
 
-def variances(X: np.ndarray) -> np.ndarray:
-    found = np.zeros(X.shape[1])
-    _variances(readonly(X), np.zeros(X.shape[1]), found)
-    return found
+def means_and_variances(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    means, variances = np.zeros(X.shape[1]), np.zeros(X.shape[1])
+    _summarise(readonly(X), means, variances)
+    return means, variances

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.linalg import eigh
 
 SPARE_AXES = 64  # beyond one for each class; they keep look-alikes within a class together
 RIDGE = 0.5  # in mean variances; it stops an axis that is steady by chance from being trusted
@@ -22,8 +23,6 @@ class Projection(NamedTuple):
 
 def fit_projection(X: np.ndarray, y: np.ndarray, classes: int) -> Projection:
     """Shrink the ways in which a class varies, and keep the axes along which the rows still differ most."""
-    from scipy.linalg import eigh
-
     columns, centre = X.shape[1], X.mean(axis=0)
     means = np.array([X[y == label].mean(axis=0) for label in range(classes)])
     residuals, offsets = X - means[y], means - centre

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.centres import readonly
 from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.sums import LONG_ROW, scaled_squared_distance
 from pellucid.algorithms.workers import blocks
 
 BLOCK_CELLS = 40_000
@@ -47,9 +49,10 @@ class Mixture:
         """Mahalanobis distances, as (components, rows). `gaps` saves taking the rows' differences again."""
         if self.diagonal:
             squares = np.zeros((len(self.means), len(rows)))
-            _add_scaled_squares(
-                np.array(rows.T, float, order="C"), np.array(self.means), self.whiteners, squares
-            )
+            if rows.shape[1] >= LONG_ROW:
+                _squares_by_row(readonly(rows), readonly(self.means), self.whiteners, squares)
+            else:
+                _squares_by_column(readonly(rows.T), readonly(self.means), self.whiteners, squares)
             return squares
         white = self.whiteners @ (gaps_from(self.means, rows) if gaps is None else gaps)
         return np.einsum("kcr,kcr->kr", white, white)
@@ -121,7 +124,7 @@ def _add_moments(
     sizes, pulls, products = total
     sizes += shares.sum(axis=1)
     if products.ndim == 2:
-        _add_diagonal_moments(np.array(rows, float, order="C"), np.array(about), shares, pulls, products)
+        _add_diagonal_moments(readonly(rows), readonly(about), shares, pulls, products)
         return
     gaps = gaps_from(about, rows) if gaps is None else gaps
     pulls += (gaps @ shares[:, :, None])[:, :, 0]
@@ -129,7 +132,14 @@ def _add_moments(
 
 
 @kernel
-def _add_scaled_squares(
+def _squares_by_row(rows: np.ndarray, means: np.ndarray, scales: np.ndarray, squares: np.ndarray) -> None:
+    for row in range(len(rows)):
+        for component in range(len(means)):
+            squares[component, row] = scaled_squared_distance(rows[row], means[component], scales[component])
+
+
+@kernel
+def _squares_by_column(
     columns: np.ndarray, means: np.ndarray, scales: np.ndarray, squares: np.ndarray
 ) -> None:
     for column in range(len(columns)):

@@ -16,7 +16,7 @@ class Ranges(NamedTuple):
     limit: float
 
     @classmethod
-    def of(cls, values: Values, is_category: np.ndarray) -> "Ranges":
+    def of(cls, values: Values, is_category: np.ndarray) -> Ranges:
         extremes = np.repeat([[np.inf], [np.inf], [-np.inf], [-np.inf]], values.shape[1], axis=1)
         holders = np.zeros((2, values.shape[1]), np.int64)
         for rows in row_blocks(values):
@@ -52,10 +52,10 @@ class Surroundings(NamedTuple):
     limit: float
 
     @classmethod
-    def of(cls, points: np.ndarray, is_category: np.ndarray, neighbours: Neighbours) -> "Surroundings":
+    def of(cls, points: np.ndarray, is_category: np.ndarray, neighbours: Neighbours) -> Surroundings:
         points = np.ascontiguousarray(points)
         finite = np.ma.masked_invalid(points[:4096])
-        size = np.abs(finite).max(axis=0).filled(1).clip(1e-300)
+        size = np.ma.filled(abs(finite).max(axis=0), 1).clip(1e-300)
         scale = np.where(is_category, np.nan, ((finite / size).std(axis=0).filled(1) * size).clip(1e-300))
         sample = slice(0, 2000)
         usual = cls(points, scale, 0).distance(points[sample], neighbours.rows[sample])

@@ -19,7 +19,7 @@ class Neighbours(NamedTuple):
     rows: np.ndarray  # (queries, k), most similar first
     similarity: np.ndarray  # 0 pads a short list
 
-    def take(self, queries: np.ndarray) -> "Neighbours":
+    def take(self, queries: np.ndarray) -> Neighbours:
         return Neighbours(self.rows[queries], self.similarity[queries])
 
 
@@ -32,9 +32,7 @@ class LeafIndex(NamedTuple):
     units: np.ndarray
 
     @classmethod
-    def of(
-        cls, leaves: np.ndarray, leaf_count: int, units: np.ndarray, scanned: int = SCANNED
-    ) -> "LeafIndex":
+    def of(cls, leaves: np.ndarray, leaf_count: int, units: np.ndarray, scanned: int = SCANNED) -> LeafIndex:
         """`leaves` is (trees, rows), with the rows in random order."""
         sizes = np.bincount(leaves.ravel() + 1, minlength=leaf_count + 1).clip(max=scanned)
         sizes[0] = 0

@@ -14,11 +14,11 @@ class Targets(NamedTuple):
     outputs: int
 
     @classmethod
-    def of_classes(cls, labels: np.ndarray, classes: int) -> "Targets":
+    def of_classes(cls, labels: np.ndarray, classes: int) -> Targets:
         return cls(labels.astype(np.uint32), np.ones(len(labels)), np.ones(len(labels)), classes)
 
     @classmethod
-    def of_numbers(cls, numbers: np.ndarray) -> "Targets":
+    def of_numbers(cls, numbers: np.ndarray) -> Targets:
         return cls(np.zeros(len(numbers), np.uint32), numbers.astype(np.float64), np.ones(len(numbers)), 1)
 
     @property
@@ -37,5 +37,5 @@ class Targets(NamedTuple):
         """The squared error of always guessing the mean: for classes, the Gini impurity."""
         return float(np.average(((self.matrix() - self.mean()) ** 2).sum(axis=1), weights=self.weight))
 
-    def take(self, rows: np.ndarray) -> "Targets":
+    def take(self, rows: np.ndarray) -> Targets:
         return Targets(self.output[rows], self.value[rows], self.weight[rows], self.outputs)

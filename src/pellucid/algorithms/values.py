@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pellucid.algorithms.workers import Done, blocks, spread
+from pellucid.algorithms.workers import blocks, spread
 
 CELLS_AT_ONCE = 1 << 20
 ROWS_AT_ONCE = 8192
@@ -47,5 +47,5 @@ def dense_rows(values: Values, rows: slice) -> np.ndarray:
     return np.require(values[rows], np.float64, ["C", "W"])
 
 
-def each_block(work: Callable[[np.ndarray], Done], values: Values, threads: int) -> list[Done]:
+def each_block[Done](work: Callable[[np.ndarray], Done], values: Values, threads: int) -> list[Done]:
     return spread(lambda rows: work(dense_rows(values, rows)), row_blocks(values), threads)

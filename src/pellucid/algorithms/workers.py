@@ -9,14 +9,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, TypeVar
-
-Shared = TypeVar("Shared")
-Job = TypeVar("Job")
-Done = TypeVar("Done")
+from typing import Any
 
 # Given `work`, `shared` and `jobs`, it yields each `work(shared, job)`.
-Cluster = Callable[[Callable[[Any, Any], Any], Any, Iterable[Any]], Iterator[Any]]
+type Cluster = Callable[[Callable[[Any, Any], Any], Any, Iterable[Any]], Iterator[Any]]
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 
@@ -24,18 +20,18 @@ def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
 
 
-def spread(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> list[Done]:
+def spread[Job, Done](work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> list[Done]:
     """Do the jobs on this machine."""
     return list(_on_threads(work, jobs, threads))
 
 
-def together(first: Callable[[], Job], second: Callable[[], Done], threads: int) -> tuple[Job, Done]:
+def together[A, B](first: Callable[[], A], second: Callable[[], B], threads: int) -> tuple[A, B]:
     """Make two calls that do not depend on each other."""
     results: list[Any] = spread(lambda call: call(), (first, second), min(threads, 2))
     return results[0], results[1]
 
 
-def distribute(
+def distribute[Shared, Job, Done](
     work: Callable[[Shared, Job], Done], shared: Shared, jobs: Iterable[Job], threads: int
 ) -> Iterator[Done]:
     """Do the jobs on the cluster in use, or else here. All three arguments must survive pickling."""
@@ -52,7 +48,7 @@ def using(cluster: Cluster) -> Iterator[None]:
         _cluster.reset(token)
 
 
-def _on_threads(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> Iterator[Done]:
+def _on_threads[Job, Done](work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> Iterator[Done]:
     """Threads stay a few jobs ahead of the reader, which bounds the results that wait in memory."""
     if threads == 1:
         yield from map(work, jobs)

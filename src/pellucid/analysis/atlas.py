@@ -93,7 +93,8 @@ def survey_rows(
             return main_directions(given[:, points], rng)
         return main_directions(forest.leaves(codes[points], unseen[:32], max(len(sample) // 24, 1)), rng)
 
-    (leaves, listing), directions = together(list_leaves, find_directions, threads)
+    listed, directions = together(list_leaves, find_directions, threads)
+    leaves, listing = listed
     searched = listing
     if given is not None:
         leaves = given.take(points, axis=1)

@@ -49,7 +49,7 @@ def as_numbers(column: pl.Series) -> np.ndarray:
     """Floats with NaN for missing; a date becomes milliseconds since 1970."""
     if column.dtype.is_temporal():
         column = column.dt.epoch("ms")
-    return column.cast(pl.Float64).to_numpy()
+    return (column if column.dtype == pl.Float64 else column.cast(pl.Float64)).to_numpy()
 
 
 def as_codes(column: pl.Series) -> tuple[np.ndarray, list[str]]:

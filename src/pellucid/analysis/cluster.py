@@ -4,6 +4,7 @@ Jobs and results travel as pickled bytes. The scheduler so needs no pellucid, an
 were sent: Dask's own formats may make them read-only, for which every kernel would be compiled again.
 """
 
+import asyncio
 import operator
 import pickle
 import time
@@ -11,12 +12,12 @@ import uuid
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pkgutil import resolve_name
 from typing import Any
 
 from dask.task_spec import Task
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Security, rpc
 
 from pellucid.errors import InputError
 
@@ -28,12 +29,20 @@ MUST_MATCH = ("pellucid", "numpy", "numba", "polars")
 
 def connect(address: str) -> Client:
     try:
+        with ThreadPoolExecutor(1) as aside:  # a notebook's own thread already runs a loop
+            aside.submit(asyncio.run, _greet(address)).result()
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # a wrong address, port or certificate fails in many ways
         raise InputError(
             f"Cannot reach a Dask scheduler at {address} ({str(error.__cause__ or error) or 'no answer'}). "
             "Give the address that `dask scheduler` prints, such as tcp://HOST:8786; tls:// needs certificates."
         ) from None
+
+
+async def _greet(address: str) -> None:
+    """A Client would wait for ever on a port that accepts the call and says nothing, as a dashboard's does."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+        await asyncio.wait_for(scheduler.identity(), CONNECT_SECONDS)
 
 
 class DaskCluster:
@@ -90,7 +99,7 @@ class DaskCluster:
             while not _ends_soon(future):
                 self._wait_for_workers(RECOVERY_SECONDS)
             return pickle.loads(future.result())
-        except (KilledWorker, MemoryError):
+        except KilledWorker, MemoryError:
             raise InputError(
                 f"Workers of the cluster at {self.address} ran out of memory or kept dying on one job. "
                 "Give them more memory or fewer threads; their logs say more."
@@ -127,7 +136,7 @@ class DaskCluster:
             return list(
                 self.client.sync(ask, n_workers=-1, callback_timeout=RECOVERY_SECONDS)["workers"].values()
             )
-        except (OSError, CancelledError):
+        except OSError, CancelledError:
             raise self._lost_scheduler() from None
 
     def _check_workers(self) -> None:

@@ -16,6 +16,7 @@ from pellucid.analysis.explore_columns import ColumnSummary
 RANK_BINS = 64
 FEWEST_ROWS = 5
 SCREENING_ROWS = 1000
+SCREENING_COLUMNS = 5000  # up to this, every pair is screened
 
 
 @dataclass(frozen=True)
@@ -143,13 +144,25 @@ def likely_pairs(columns: list[Coded]) -> list[tuple[int, int]]:
     scores -= (scores * known).sum(axis=1, keepdims=True) / known.sum(axis=1, keepdims=True).clip(1)
     scores *= known
     scores /= np.linalg.norm(scores, axis=1, keepdims=True).clip(1e-9)
+    if len(scores) <= SCREENING_COLUMNS:
+        found = _best_before(scores, np.arange(len(scores)), SCREENING_COLUMNS)
+    else:  # neighbours in the file, and neighbours along a few directions, where near copies come together
+        along = np.abs(np.random.default_rng(0).standard_normal((3, len(rows)), np.float32) @ scores.T)
+        orders = [np.arange(len(scores)), *np.argsort(along, axis=1)]
+        found = [pair for order in orders for pair in _best_before(scores[order], order, 1000)]
+    return [(partner, place) for _, partner, place in sorted(found)]
+
+
+def _best_before(scores: np.ndarray, places: np.ndarray, reach: int) -> list[tuple[float, int, int]]:
+    """For each column, minus its best score among those within reach before it, that partner, and itself."""
     found: list[tuple[float, int, int]] = []
     for start in range(0, len(scores), 500):
-        block = np.abs(scores[start : start + 500] @ scores[: start + 500].T)
-        block[:, start:] = np.tril(block[:, start:], -1)
-        best = zip(block.max(axis=1).tolist(), block.argmax(axis=1).tolist(), strict=True)
-        found += [(-score, partner, place) for place, (score, partner) in enumerate(best, start)]
-    return [(partner, place) for _, partner, place in sorted(found)]
+        first, own = max(start - reach, 0), slice(start, start + 500)
+        block = np.abs(scores[own] @ scores[first : own.stop].T)
+        block[:, start - first :] = np.tril(block[:, start - first :], -1)
+        partners = places[first + block.argmax(axis=1)]
+        found += zip((-block.max(axis=1)).tolist(), partners.tolist(), places[own].tolist(), strict=True)
+    return found
 
 
 def correlations(columns: list[np.ndarray]) -> np.ndarray:

@@ -51,7 +51,9 @@ def against_target(
             Breakdown(column, link(own, outcome), parts, sizes, totals / sizes.clip(1)[:, None])
         )
     # A link that chance could explain never outranks one that it could not.
-    breakdowns.sort(key=lambda b: (not b.link.beyond_chance(len(columns)), -np.nan_to_num(b.link.strength)))
+    breakdowns.sort(
+        key=lambda b: (not b.link.beyond_chance(len(columns)), -b.link.strength if b.link.strength > 0 else 0)
+    )
     class_sizes = np.bincount(outcome.codes)[: len(classes)].tolist()
     return Target(target, classes, tuple(class_sizes), tuple(breakdowns))
 

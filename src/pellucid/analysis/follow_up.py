@@ -148,7 +148,7 @@ def _loss_strata(
     for _ in range(20):  # k-means on a line, so that no band straddles a gap
         strata = np.searchsorted((centres[1:] + centres[:-1]) / 2, proneness)
         sizes = np.bincount(strata)
-        kept = sizes >= min(30, sizes.max())
+        kept = sizes >= min(30, int(sizes.max()))
         centres = np.bincount(strata, proneness)[kept] / sizes[kept]
     return strata
 

@@ -23,7 +23,7 @@ class Placement(NamedTuple):
     oddity: np.ndarray  # USUAL, ODD_COMBINATION, or the column that holds a value unlike any seen
 
     @classmethod
-    def joined(cls, parts: "list[Placement]") -> "Placement":
+    def joined(cls, parts: list[Placement]) -> Placement:
         return cls._make(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
 
 

@@ -20,9 +20,7 @@ def telltale_columns(table: Table, outcome: Outcome) -> dict[str, str]:
     """Columns whose being filled in, or empty, gives the outcome away; and how."""
     known = ~np.isnan(outcome.values)
     truth, found = outcome.values[known], {}
-    gappy = [
-        column for column in table.frame.get_columns() if column.null_count() and column.name != outcome.name
-    ]
+    gappy = [column for name, column in table.typed.items() if column.null_count() and name != outcome.name]
     for column in gappy:
         filled = column.is_not_null().to_numpy()[known]
         for state, side in (("filled in", filled), ("empty", ~filled)):

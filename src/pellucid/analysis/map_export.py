@@ -107,7 +107,7 @@ def _extents(frame: pl.DataFrame) -> dict[str, dict[str, float | None]]:
     extents = {}
     for column in frame.get_columns():
         if column.dtype.is_numeric():
-            cells = column.drop_nulls().to_numpy()
+            cells = (column.drop_nulls() if column.has_nulls() else column).to_numpy()
             cells = cells[np.isfinite(cells)]
             figures = (
                 (cells.min().item(), float(cells.mean()), cells.max().item()) if len(cells) else (None,) * 3

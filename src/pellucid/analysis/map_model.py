@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -120,7 +120,10 @@ class TableFit(NamedTuple):
 
 
 def fit_model(
-    study: Study, settings: MapSettings, given_leaves: np.ndarray | None = None, progress: Progress = silently
+    study: Study[Any],
+    settings: MapSettings,
+    given_leaves: np.ndarray | None = None,
+    progress: Progress = silently,
 ) -> TableFit:
     """Rows with no outcome stay out of the fit, and are then answered as new rows."""
     schema, values, outcome = study.schema, study.values, study.outcome

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+import zlib
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,8 @@ class ArchiveWriter:
 
             def add(name: str, data: bytes | memoryview) -> None:
                 # A bare ZipInfo has a fixed date, so that one model always gives the same bytes.
-                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+                packing = zipfile.ZIP_DEFLATED if _shrinks(data) else zipfile.ZIP_STORED
+                archive.writestr(zipfile.ZipInfo(name), data, packing, compresslevel=1)
 
             add(DOCUMENT, json.dumps(document, allow_nan=False, separators=(",", ":")).encode())
             for name, array in self.arrays.values():
@@ -39,6 +41,14 @@ class ArchiveWriter:
                 np.save(member, _packed(array), allow_pickle=False)
                 add(f"{name}.npy", member.getbuffer())
         return content.getvalue()
+
+
+def _shrinks(data: bytes | memoryview) -> bool:
+    """Judged by a few stretches. Packing measured floats takes long, and saves next to nothing."""
+    if len(data) < 1 << 20:
+        return True
+    some = b"".join(data[start : start + 8192] for start in range(0, len(data), len(data) // 16))
+    return len(zlib.compress(some, 1)) < 0.9 * len(some)
 
 
 def _packed(array: np.ndarray) -> np.ndarray:

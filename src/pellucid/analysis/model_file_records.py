@@ -36,17 +36,20 @@ def encode(value: Any, kinds: Mapping[str, type], store: Callable[[np.ndarray], 
     names = {kind: name for name, kind in kinds.items()}
 
     def walk(part: Any) -> Any:
+        if part is None or type(part) is str:
+            return part
         if isinstance(part, np.generic):
             part = part.item()
         if isinstance(part, float) and not math.isfinite(part):
             return {"float": str(part)}
-        if part is None or isinstance(part, bool | int | float | str):
+        if isinstance(part, bool | int | float | str):
             return part
         if isinstance(part, np.ndarray):
             return store(part)
-        if type(part) in names:
-            fields = {name: walk(getattr(part, name)) for name in _field_names(type(part))}
-            return {"record": names[type(part)], "fields": fields}
+        kind: type = type(part)
+        if kind in names:
+            fields = {name: walk(getattr(part, name)) for name in _field_names(kind)}
+            return {"record": names[kind], "fields": fields}
         if type(part) in (tuple, list):
             return [walk(item) for item in part]
         if isinstance(part, Mapping):
@@ -56,10 +59,15 @@ def encode(value: Any, kinds: Mapping[str, type], store: Callable[[np.ndarray], 
     return walk(value)
 
 
+@cache
 def _field_names(kind: Any) -> tuple[str, ...]:
     if dataclasses.is_dataclass(kind):
         return tuple(field.name for field in dataclasses.fields(kind))
     return tuple(kind._fields)
+
+
+def _parts_of(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    return (None, ()) if type(hint) is type else (get_origin(hint), get_args(hint))
 
 
 class Decoder:
@@ -67,8 +75,12 @@ class Decoder:
         self.kinds, self.fetch = kinds, fetch
 
     def decode(self, data: Any, hint: Any, where: str) -> Any:
-        origin, arguments = get_origin(hint), get_args(hint)
+        if type(data) is hint and hint is str:
+            return data
+        origin, arguments = _parts_of(hint)
         if origin in (Union, UnionType):
+            if data is None and NoneType in arguments:
+                return None
             for choice in arguments[:-1]:
                 if choice in self.kinds.values() and self._kind(data) is choice:
                     return self._record(data, where)
@@ -106,10 +118,11 @@ class Decoder:
         assert kind is not None
         if unknown := sorted(set(fields) - set(_field_names(kind))):
             raise NewerError(f"the field {where}.{unknown[0][:40]}")
-        given = {name: self.decode(x, _hints(kind)[name], f"{where}.{name}") for name, x in fields.items()}
+        hints = _hints(kind)
+        given = {name: self.decode(x, hints[name], f"{where}.{name}") for name, x in fields.items()}
         try:
             return kind(**given)
-        except (TypeError, InputError):
+        except TypeError, InputError:
             raise DamagedError(f"{where} lacks a field or has an impossible one") from None
 
 

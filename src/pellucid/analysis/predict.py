@@ -91,7 +91,7 @@ class Tally:
         self.note(table.notes)
         return answers
 
-    def merge(self, later: "Tally") -> None:
+    def merge(self, later: Tally) -> None:
         """Take in the rows that come next."""
         self.reservoir.merge(later.reservoir)
         self.cells.merge(later.cells)
@@ -175,7 +175,7 @@ class _CellNotes:
             self.examples.setdefault(name, f"{quoted(str(table.cells[name][row]))} in {table.place(row)}")
         return values
 
-    def merge(self, later: "_CellNotes") -> None:
+    def merge(self, later: _CellNotes) -> None:
         for subject, (note, more) in later.unread.items():
             self._note_unread(subject, note, more)
         self.unseen += later.unseen

@@ -17,7 +17,7 @@ class Sample(NamedTuple):
     rows: np.ndarray  # their places in the whole table, ascending
     answers: Answers
 
-    def take(self, places: np.ndarray) -> "Sample":
+    def take(self, places: np.ndarray) -> Sample:
         table, (prediction, columns, unusual, copies) = self.table, self.answers
         cells, lines = table.cells[places], None if table.lines is None else table.lines[places]
         columns = {name: column[places] for name, column in columns.items()}
@@ -43,7 +43,7 @@ class Reservoir:
         self.next_row += len(batch.rows)
         self._offer(batch, self.rng.random(len(batch.rows)))
 
-    def merge(self, later: "Reservoir") -> None:
+    def merge(self, later: Reservoir) -> None:
         self._offer(joined(later.parts), later.draws)
 
     def _offer(self, batch: Sample, draws: np.ndarray) -> None:

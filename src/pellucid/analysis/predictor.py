@@ -42,7 +42,7 @@ class Training(NamedTuple):
         subjects: np.ndarray | None,
         seed: int,
         threads: int = 1,
-    ) -> tuple[Bins, "Training"]:
+    ) -> tuple[Bins, Training]:
         bins = find_bins(values, is_category, np.random.default_rng([seed, 4]), threads)
         codes, hashes = bins.codes(values, threads), fingerprints(values)
         twins = first_twins(hashes)
@@ -50,7 +50,7 @@ class Training(NamedTuple):
         units = units if subjects is None else join_units(units, subjects)
         return bins, cls(values, is_category, codes, targets, twins, units, hashes)
 
-    def with_columns(self, columns: np.ndarray) -> "Training":
+    def with_columns(self, columns: np.ndarray) -> Training:
         codes = take_columns(self.codes, columns)
         return self._replace(
             values=self.values[:, columns], is_category=self.is_category[columns], codes=codes

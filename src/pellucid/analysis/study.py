@@ -1,9 +1,11 @@
 """From a table and its outcome to what a model may learn from, with the traps that inflate a score removed."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.values import Values
 from pellucid.algorithms.workers import blocks
 from pellucid.analysis.follow_up import by_horizon, ending_event, follow_up_columns
 from pellucid.analysis.inputs import choose_inputs
@@ -20,9 +22,9 @@ FEWEST_GROUPS = 5
 SUBJECT_REASON = "it tells which rows belong to one subject"
 
 
-class Study(NamedTuple):
+class Study[Cells: Values = np.ndarray](NamedTuple):
     schema: Schema
-    values: np.ndarray
+    values: Cells
     outcome: Outcome
     reasons: dict[str, str | None]  # for every column in file order: why it is left out, or None
     subjects: Subjects | None = None
@@ -43,7 +45,7 @@ def prepare_study(table: Table, outcome: Outcome, options: MapOptions) -> Study:
         **dict.fromkeys(named(options.ids), "it was named with --id"),
         **dict.fromkeys(times, "it is follow-up time, which is not known in advance"),
         **{name: SUBJECT_REASON for name in group if name not in kept},
-        **({outcome.name: "it is the outcome"} if outcome.name in table.frame else {}),
+        **({outcome.name: "it is the outcome"} if outcome.name in table.typed else {}),
     }
     telltales = {
         n: how for n, how in telltale_columns(table, outcome).items() if n not in kept and n not in set_aside
@@ -125,7 +127,8 @@ def named_subjects(table: Table, outcome: Outcome, name: str) -> Subjects:
 
 
 def _encode(table: Table, outcome: Outcome, reasons: dict[str, str | None]) -> Study:
-    schema = Schema.of(table, [name for name, reason in reasons.items() if reason is None])
+    used, labelled = [name for name, why in reasons.items() if why is None], ~np.isnan(outcome.values)
+    schema = Schema.of(table, used, None if labelled.all() else labelled)
     return Study(schema, schema.encode(table), outcome, reasons)
 
 
@@ -142,7 +145,7 @@ def _without(study: Study, reasons: dict[str, str | None]) -> Study:
 
 
 def _nothing_varies(values: np.ndarray, rows: np.ndarray) -> bool:
-    parts = (values[rows[block]] for block in blocks(len(rows), 256))
+    parts = (values[rows[block]] for block in chain([slice(2)], blocks(len(rows), 256)))  # two rows mostly do
     return all(
         np.array_equal(part, np.broadcast_to(values[rows[0]], part.shape), equal_nan=True) for part in parts
     )

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.util import find_spec
 from typing import Any
+
+lazy from distributed import Client
 
 from pellucid.algorithms.workers import using
 from pellucid.errors import InputError
+from pellucid.extras import require_extra
+lazy from pellucid.analysis.cluster import DaskCluster, connect
 
 
 @contextmanager
@@ -15,12 +18,7 @@ def cluster(scheduler: Any) -> Iterator[None]:
 
     `scheduler` is its address, or a `distributed.Client`, which is left open. Rows travel to that cluster.
     """
-    if find_spec("distributed") is None:
-        raise InputError('A cluster needs Dask, from the cluster extra. Run: pip install "pellucid[cluster]"')
-    from distributed import Client
-
-    from pellucid.analysis.cluster import DaskCluster, connect
-
+    require_extra("cluster", "Work on a Dask cluster")
     with ExitStack() as stack:
         if isinstance(scheduler, str) and scheduler.strip():
             scheduler = connect(scheduler.strip())

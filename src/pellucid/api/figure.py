@@ -1,15 +1,12 @@
 """Panels that show themselves."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pellucid.api.report import Report
 from pellucid.render.terminal import scene_text
 from pellucid.views.board import flattened
 from pellucid.views.scene import Panel, Scene, Section
-
-if TYPE_CHECKING:
-    from pellucid.api.chart import Chart
+lazy from pellucid.api.chart import Chart, overlay
 
 
 class Figure(Report):
@@ -24,10 +21,8 @@ class Figure(Report):
     def _scene(self, row_data: bool) -> Scene:
         return Scene(self.title, "", (Section("", self.panels()),))
 
-    def __add__(self, other: "Figure") -> "Chart":
+    def __add__(self, other: Figure) -> Chart:
         """This figure's plot with the other's drawn over it."""
-        from pellucid.api.chart import overlay
-
         return overlay(self, other) if isinstance(other, Figure) else NotImplemented
 
     def __str__(self) -> str:

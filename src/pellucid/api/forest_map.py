@@ -94,6 +94,7 @@ class _ForestMap(TransformerMixin, BaseEstimator):
             )
         outcome = self._outcome(y, name if isinstance(name, str) and name else "y")
         options = MapOptions(settings=self._settings())
+        study: Study[Any]
         if isinstance(data, Table):
             study = prepare_study(data, outcome, options)
         else:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from pellucid.api.report import need_widgets
+lazy from pellucid.api.interaction import Interaction
 
 
 class Fixed(NamedTuple):
@@ -26,6 +27,4 @@ def interact(function: Callable[..., Any] | None = None, /, **arguments: Any) ->
     if function is None:
         return partial(interact, **arguments)
     need_widgets()
-    from pellucid.api.interaction import Interaction
-
     return Interaction(function, arguments)

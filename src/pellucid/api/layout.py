@@ -47,7 +47,7 @@ def grid(
     if gaps.shape not in ((), (2,)) or not ((gaps >= 0) & (gaps <= LARGEST)).all():
         raise InputError(f"A gap is one or two numbers of pixels, 0 or more, not {gap!r}.")
     across, down = np.broadcast_to(gaps, 2).tolist()
-    cells = tuple(map(_cell, _padded([figures], places), _padded([titles], places)))
+    cells = tuple(map(_cell, _padded([figures], places), _padded([titles], places), strict=False))
     whole = Panels(Board(cells, columns, (across, down), *_checked(figsize)), title=title)
     parts = (figure for figure in figures if figure is not None)
     whole._other_sources = tuple(path for part in parts for path in (part._source, *part._other_sources))

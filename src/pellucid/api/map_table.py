@@ -1,7 +1,7 @@
 """`map_table`: the whole job in one call."""
 
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,9 +15,8 @@ from pellucid.api.tables import names, table_from
 from pellucid.data.writing import check_outputs, write_rows
 from pellucid.views.map_report import map_picture, map_scene
 from pellucid.views.scene import Scene
-
-if TYPE_CHECKING:
-    from pellucid.api.forest_map import ForestMapClassifier, ForestMapRegressor
+lazy from pellucid.analysis.model_file import Saved, write_model
+lazy from pellucid.api.forest_map import ForestMapClassifier, ForestMapRegressor, estimator_of
 
 
 class TableMap(Selectable):
@@ -29,10 +28,8 @@ class TableMap(Selectable):
         self.result = run.result
 
     @property
-    def model(self) -> "ForestMapClassifier | ForestMapRegressor":
+    def model(self) -> ForestMapClassifier | ForestMapRegressor:
         """The fitted estimator, for new rows."""
-        from pellucid.api.forest_map import estimator_of
-
         return estimator_of(self._run.model)
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,7 +44,7 @@ class TableMap(Selectable):
 
     def rows(self) -> pl.DataFrame:
         """Each row's position, subgroup and out-of-bag prediction, in the table's order."""
-        return pl.DataFrame({name: list(cells) for name, cells in self._added().items()})
+        return pl.DataFrame({name: list(cells) for name, cells in self.added().items()})
 
     def leaves(self) -> np.ndarray:
         """The (rows, trees) leaf matrix; NaN where a tree saw the row, unless the map is in-sample."""
@@ -60,16 +57,15 @@ class TableMap(Selectable):
     def save_rows(self, path: str | PathLike[str]) -> None:
         """Write every row as it was, followed by the columns of `rows`."""
         check_outputs([fspath(path)], [self._source])
-        write_rows(fspath(path), self.result.table, self._added())
+        write_rows(fspath(path), self.result.table, self.added())
 
     def save_model(self, path: str | PathLike[str]) -> None:
         """Write the model, for `pellucid.load` and `pellucid predict`. It holds training rows."""
-        from pellucid.analysis.model_file import Saved, write_model
-
         check_outputs([fspath(path)], [self._source])
         write_model(fspath(path), Saved(self._run.model))
 
-    def _added(self) -> dict[str, np.ndarray | list[Any]]:
+    def added(self) -> dict[str, np.ndarray | list[Any]]:
+        """The columns of `rows`, as arrays."""
         result = self.result
         return added_columns(self._run.model, result.position, result.hierarchy.labels(), result.prediction)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from pellucid.errors import InputError
 from pellucid.views.styles import COLOURS
+lazy from pellucid.data.images import read_image
 
 
 def numbers(values: Any, what: str, dimensions: tuple[int, ...] = (1,)) -> np.ndarray:
@@ -15,7 +16,7 @@ def numbers(values: Any, what: str, dimensions: tuple[int, ...] = (1,)) -> np.nd
         if given.dtype.kind in "mMc":
             raise TypeError
         array = np.array(given, float, ndmin=1)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{what} must hold numbers. Convert dates and text first.") from None
     if array.ndim not in dimensions or not array.size:
         shape = " or ".join("a list of numbers" if count == 1 else "rows of numbers" for count in dimensions)
@@ -76,8 +77,6 @@ def colour_number(color: str | int | None) -> int | None:
 
 
 def pixel_bytes(pixels: Any, limits: tuple[float, float] | None = None) -> np.ndarray:
-    from pellucid.data.images import read_image
-
     if np.ndim(pixels) == 2 and (limits is not None or np.asarray(pixels).dtype != np.uint8):
         greys = numbers(pixels, "pixels", (2,))
         known = greys[~np.isnan(greys)]

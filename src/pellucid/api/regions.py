@@ -23,6 +23,7 @@ from pellucid.errors import InputError
 from pellucid.views.learners.plane import span
 from pellucid.views.regions import regions_plot
 from pellucid.views.scene import Panel, Scene
+lazy from pellucid.render.region_image import region_png
 
 PICTURED_CELLS = 2000
 SCALERS = StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler  # these keep a tile a rectangle
@@ -45,7 +46,7 @@ class DecisionRegions(Figure):
         self.grid, self.x, self.y, self.bounds = regions
         self.columns, self.classes = columns, classes
 
-    def without_samples(self) -> "DecisionRegions":
+    def without_samples(self) -> DecisionRegions:
         """The same regions with no rows drawn over them."""
         bare = copy(self)
         bare._X, bare._styles = self._X[:0], self._styles[:0]
@@ -58,8 +59,6 @@ class DecisionRegions(Figure):
 
     def save_grid(self, path: str | PathLike[str]) -> None:
         """Write a PNG with one pixel for each cell and y upwards, without axes or samples."""
-        from pellucid.render.region_image import region_png
-
         if Path(path).suffix.lower() != ".png":
             raise InputError(f"Cannot write the grid to {fspath(path)}. End the name in .png.")
         check_outputs([fspath(path)], [])

@@ -40,7 +40,7 @@ class _Record(Figure):
 class Step(_Record):
     """One step: its `number` from 1, `sentence`, `formula`, and the algorithm's own fields."""
 
-    def __init__(self, replay: "Replay", place: int) -> None:
+    def __init__(self, replay: Replay, place: int) -> None:
         self._replay, self._place = replay, place
         self._fields_of, self.number = (
             replay.run.recording.steps[place],

@@ -2,26 +2,24 @@
 
 import html
 from abc import ABC, abstractmethod
-from importlib.util import find_spec
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pellucid.data.writing import check_outputs, write_atomically
 from pellucid.errors import InputError
+from pellucid.extras import has_extra, require_extra
 from pellucid.render.html import render_page
 from pellucid.views.scene import Scene
-
-if TYPE_CHECKING:
-    from pellucid.render.widget import SceneWidget
+lazy from pellucid.render.still import render_still
+lazy from pellucid.render.widget import SceneWidget
 
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 OTHER_PICTURE_ENDINGS = (".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".webp", ".bmp", ".eps")
 
 
 def need_widgets() -> None:
-    if find_spec("anywidget") is None:
-        raise ImportError('Widgets need the notebook extra. Run: pip install "pellucid[notebook]"')
+    require_extra("notebook", "A widget")
 
 
 class Report(ABC):
@@ -52,21 +50,17 @@ class Report(ABC):
             raise InputError(f"Cannot write {name}. End the name in .html, {', '.join(PICTURE_ENDINGS)}.")
         check_outputs([name], [self._source, *self._other_sources])
         if ending in PICTURE_ENDINGS:
-            from pellucid.render.still import render_still
-
             write_atomically(name, render_still(self._pictured(row_data), ending[1:], scale))
         else:
             write_atomically(name, self.to_html(row_data))
 
-    def widget(self) -> "SceneWidget":
+    def widget(self) -> SceneWidget:
         """The report as a widget, to place among other ipywidgets."""
         need_widgets()
-        from pellucid.render.widget import SceneWidget
-
         return SceneWidget(self._scene(True))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        if find_spec("anywidget") is None:
+        if not has_extra("notebook"):
             return {}
         shown: Any = self.widget()._repr_mimebundle_(**options)
         return shown[0] | {"text/plain": repr(self)}

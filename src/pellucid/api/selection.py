@@ -1,16 +1,14 @@
 """The rows selected on a map, kept the same in Python and in the notebook."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from pellucid.api.report import Report
 from pellucid.errors import InputError
-
-if TYPE_CHECKING:
-    from pellucid.render.widget import SceneWidget
+lazy from pellucid.render.widget import SceneWidget
 
 Listener = Callable[[np.ndarray], object]
 
@@ -49,7 +47,7 @@ class Selectable(Report):
         self._listeners.append(listener)
         return listener
 
-    def widget(self) -> "SceneWidget":
+    def widget(self) -> SceneWidget:
         """The one widget behind every display of this result."""
         if self._widget is None:
             self._widget = super().widget()

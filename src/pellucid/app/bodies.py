@@ -24,7 +24,7 @@ async def json_object(request: Request, largest: int = LARGEST_JSON) -> dict[str
     body = await limited_body(request, largest)
     try:
         parsed = json.loads(body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         parsed = None
     if not isinstance(parsed, dict):
         raise InputError("The request's body must be one JSON object.")

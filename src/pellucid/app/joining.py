@@ -3,13 +3,12 @@
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
+lazy import segno
 
 from pellucid.app.access import CLASS_PATH
 
 
 def _join_link(request: Request) -> Response:
-    import segno
-
     access = request.app.state.access
     if access.join_token is None:
         return JSONResponse({"link": None, "qr": None})

@@ -1,4 +1,4 @@
-"""The `pellucid` command. Heavy libraries are imported inside each command, so that help is instant."""
+"""The `pellucid` command. Heavy libraries are imported lazily, so that help is instant."""
 
 import atexit
 import gc

@@ -3,10 +3,17 @@
 import secrets
 import socket
 import webbrowser
+lazy from ipaddress import ip_address
 
 import click
+lazy import ifaddr
+lazy import segno
+lazy import uvicorn
 
 from pellucid.errors import InputError
+lazy from pellucid.app.access import CLASS_PATH, Access
+lazy from pellucid.app.server import create_app
+lazy from pellucid.store.workspace import Workspace
 
 
 @click.command("app")
@@ -33,12 +40,6 @@ def app_command(
       pellucid app
       pellucid app year-9 --classroom
     """
-    import uvicorn
-
-    from pellucid.app.access import CLASS_PATH, Access
-    from pellucid.app.server import create_app
-    from pellucid.store.workspace import Workspace
-
     if address and not classroom:
         raise InputError("--address opens the app to a network, so it needs --classroom.")
     access = (
@@ -53,8 +54,6 @@ def app_command(
         link = f"http://127.0.0.1:{port}/?token={access.token}"
         click.echo(f"pellucid is at {link}\nThe workspace is {store.folder}. Ctrl+C stops it.")
         if classroom:
-            import segno
-
             join = f"http://{access.addresses[0]}:{port}{CLASS_PATH}?token={access.join_token}"
             click.echo(f"The class joins at {join}")
             segno.make(join, micro=False).terminal(compact=True)
@@ -86,10 +85,6 @@ def _listen(hosts: list[str], port: int | None) -> list[socket.socket]:
 
 
 def _own_address() -> str:
-    from ipaddress import ip_address
-
-    import ifaddr
-
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     usable = [ip for ip in found if not (ip_address(ip).is_loopback or ip_address(ip).is_link_local)]
     if not usable:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+lazy import logging
 
 import click
+
+lazy from pellucid.api.cluster import cluster
 
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Share the work among this Dask scheduler's workers. Rows go there."
@@ -15,10 +18,6 @@ def on_cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
-    import logging
-
-    from pellucid.api.cluster import cluster
-
     # Dask logs tracebacks for failures that it recovers from, or that get a message of their own here.
     logging.disable(logging.CRITICAL)
     try:

@@ -10,6 +10,11 @@ from pellucid.cli.learn import SCALES
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
+lazy from pellucid.analysis.comparing.ranking import Ranking
+lazy from pellucid.api.compare import compare
+lazy from pellucid.data.reading import load_table
+lazy from pellucid.data.writing import check_outputs
+lazy from pellucid.render.terminal import print_scene
 
 
 @click.command("compare")
@@ -47,12 +52,6 @@ def compare_command(
       pellucid compare example:iris --clusters
     """
     with showing_progress("Reading the table") as progress, on_cluster(cluster):
-        from pellucid.analysis.comparing.ranking import Ranking
-        from pellucid.api.compare import compare
-        from pellucid.data.reading import load_table
-        from pellucid.data.writing import check_outputs
-        from pellucid.render.terminal import print_scene
-
         check_outputs([output], [table])
         shown = draw[0].split(",") if len(draw) == 1 else draw
         comparison = compare(load_table(table, reading), draw=shown, progress=progress, **given)

@@ -2,22 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from pellucid.errors import InputError
+lazy from pellucid.data.drawings import Drawing, load_drawings
+lazy from pellucid.store.drawings import DrawingStore
+lazy from pellucid.store.workspace import DATABASE, Workspace
 
-if TYPE_CHECKING:
-    from pellucid.data.drawings import Drawing
 
-
-def drawings_from(source: str, progress: Callable[[str, float], None]) -> list["Drawing"]:
+def drawings_from(source: str, progress: Callable[[str, float], None]) -> list[Drawing]:
     """From a file, a folder, a workspace or the example. What is left out is named on standard error."""
-    from pellucid.data.drawings import load_drawings
-    from pellucid.store.drawings import DrawingStore
-    from pellucid.store.workspace import DATABASE, Workspace
-
     if (Path(source).expanduser() / DATABASE).is_file():
         if drawings := DrawingStore(Workspace(source)).drawings():
             return drawings

@@ -7,6 +7,12 @@ import click
 from pellucid.cli.map import report_name
 from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
+lazy from pellucid.analysis.explore import explore_table
+lazy from pellucid.api.explore import TableOverview
+lazy from pellucid.data.reading import load_table
+lazy from pellucid.data.writing import check_outputs
+lazy from pellucid.render.terminal import print_scene
+lazy from pellucid.views.explore_report import explore_summary
 
 
 @click.command("explore")
@@ -32,11 +38,6 @@ def explore_command(
       pellucid explore titanic.csv --target survived
       pellucid explore wine.csv --drop-duplicates --rows wine-once.csv
     """
-    from pellucid.analysis.explore import explore_table
-    from pellucid.api.explore import TableOverview
-    from pellucid.data.reading import load_table
-    from pellucid.data.writing import check_outputs
-
     if output is None and not as_json:
         output = report_name(table, "explore")
     check_outputs([output, rows], [table])
@@ -49,9 +50,6 @@ def explore_command(
     if as_json:
         click.echo(json.dumps(overview.to_dict(), allow_nan=False))
     else:
-        from pellucid.render.terminal import print_scene
-        from pellucid.views.explore_report import explore_summary
-
         print_scene(explore_summary(overview.result))
     for what, path in (("the report", output), ("the rows", rows)):
         if path:

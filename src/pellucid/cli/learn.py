@@ -10,6 +10,18 @@ from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import pairs, reading_options
 from pellucid.data.options import ReadOptions
+lazy from pellucid.analysis.learning.job import Testing, learn
+lazy from pellucid.analysis.learning.preparation import Recipe
+lazy from pellucid.analysis.learning.problem import Question, pose
+lazy from pellucid.analysis.learning.saving import saved_lesson
+lazy from pellucid.analysis.model_file import write_model
+lazy from pellucid.data.names import has_name
+lazy from pellucid.data.reading import load_table
+lazy from pellucid.data.writing import check_outputs, write_atomically
+lazy from pellucid.render.html import render_page
+lazy from pellucid.render.terminal import print_scene
+lazy from pellucid.views.learn_export import learned_dict
+lazy from pellucid.views.learn_report import learned_scene
 
 SCALES = ("none", "standard", "minmax", "max")
 
@@ -77,20 +89,11 @@ def learn_command(
       pellucid learn knn example:iris --set k=3 --folds 10 -o knn.html
     """
     with showing_progress("Learning"):
-        from pellucid.data.writing import check_outputs, write_atomically
-        from pellucid.render.html import render_page
-        from pellucid.render.terminal import print_scene
-        from pellucid.views.learn_export import learned_dict
-        from pellucid.views.learn_report import learned_scene
-
         check_outputs([output, model], [table])
         learned = _learned(algorithm, table, reading, given)
         if output:
             write_atomically(output, render_page(learned_scene(learned, on_page=True)))
         if model:
-            from pellucid.analysis.learning.saving import saved_lesson
-            from pellucid.analysis.model_file import write_model
-
             write_model(model, saved_lesson(learned))
     if as_json:
         click.echo(json.dumps(learned_dict(learned), allow_nan=False))
@@ -102,12 +105,6 @@ def learn_command(
 
 
 def _learned(algorithm: str, source: str, reading: ReadOptions, given: dict[str, Any]) -> Any:
-    from pellucid.analysis.learning.job import Testing, learn
-    from pellucid.analysis.learning.preparation import Recipe
-    from pellucid.analysis.learning.problem import Question, pose
-    from pellucid.data.names import has_name
-    from pellucid.data.reading import load_table
-
     learner, table = LEARNERS[algorithm], load_table(source, reading)
 
     def names(option: str) -> tuple[str, ...]:

@@ -11,6 +11,13 @@ from pellucid.cli.cluster import cluster_option, on_cluster
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import pairs, reading_options
 from pellucid.data.options import ReadOptions
+lazy from pellucid.analysis.map_job import map_with_model
+lazy from pellucid.api.map_table import TableMap
+lazy from pellucid.data.leaves import read_leaves, write_leaves
+lazy from pellucid.data.reading import load_table
+lazy from pellucid.data.writing import check_outputs, check_rows_output
+lazy from pellucid.render.terminal import print_scene
+lazy from pellucid.views.map_report import map_summary
 
 
 def _count_or_share(_: click.Context, __: click.Parameter, given: str | None) -> float | str | None:
@@ -96,12 +103,6 @@ def map_command(
     if output is None and not as_json:
         output = report_name(table, "map")
     with showing_progress("Reading the table") as progress, on_cluster(cluster):
-        from pellucid.analysis.map_job import map_with_model
-        from pellucid.api.map_table import TableMap
-        from pellucid.data.leaves import read_leaves, write_leaves
-        from pellucid.data.reading import load_table
-        from pellucid.data.writing import check_outputs, check_rows_output
-
         check_outputs([output, rows, model, leaves_out], [table, leaves_in])
         check_rows_output(rows)
         loaded = load_table(table, reading)
@@ -120,9 +121,6 @@ def map_command(
     if as_json:
         click.echo(json.dumps(mapped.to_dict(), allow_nan=False))
     else:
-        from pellucid.render.terminal import print_scene
-        from pellucid.views.map_report import map_summary
-
         print_scene(map_summary(mapped.result))
     written = {"the report": output, "the rows": rows, "the model": model, "the leaf matrix": leaves_out}
     for what, path in written.items():

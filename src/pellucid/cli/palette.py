@@ -5,6 +5,10 @@ import json
 import click
 
 from pellucid.cli.map import report_name
+lazy from pellucid.analysis.palette import find_palette
+lazy from pellucid.api.palette import Palette, is_page
+lazy from pellucid.data.images import image_format, read_image
+lazy from pellucid.data.writing import check_outputs
 
 
 @click.command("palette")
@@ -29,11 +33,6 @@ def palette_command(image: str, k: int, outputs: tuple[str, ...], as_json: bool,
       pellucid palette photo.jpg
       pellucid palette photo.jpg -k 5 -o poster.png
     """
-    from pellucid.analysis.palette import find_palette
-    from pellucid.api.palette import Palette, is_page
-    from pellucid.data.images import image_format, read_image
-    from pellucid.data.writing import check_outputs
-
     if not outputs and not as_json:
         outputs = (report_name(image, "palette"),)
     check_outputs(outputs, [image])

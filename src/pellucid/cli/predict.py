@@ -10,6 +10,17 @@ from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
 from pellucid.errors import InputError
+lazy from pellucid.analysis.model_file import read_model
+lazy from pellucid.analysis.predict import predict_batches
+lazy from pellucid.analysis.predict_export import predictions_dict
+lazy from pellucid.analysis.predict_folder import check_folder_outputs, predict_folder
+lazy from pellucid.data.batches import read_batches
+lazy from pellucid.data.batches_folder import is_folder
+lazy from pellucid.data.writing import check_outputs, rows_writer, write_atomically
+lazy from pellucid.render.html import render_page
+lazy from pellucid.render.terminal import print_scene
+lazy from pellucid.views.predict_report import predictions_scene
+lazy from pellucid.views.predict_summary import predictions_summary
 
 
 @click.command("predict")
@@ -40,16 +51,6 @@ def predict_command(
       pellucid predict heart.pellucid parts --rows answers --cluster tcp://HOST:8786
     """
     with showing_progress("Predicting"), ExitStack() as stack:
-        from pellucid.analysis.model_file import read_model
-        from pellucid.analysis.predict import predict_batches
-        from pellucid.analysis.predict_export import predictions_dict
-        from pellucid.analysis.predict_folder import check_folder_outputs, predict_folder
-        from pellucid.data.batches import read_batches
-        from pellucid.data.batches_folder import is_folder
-        from pellucid.data.writing import check_outputs, rows_writer, write_atomically
-        from pellucid.render.html import render_page
-        from pellucid.views.predict_report import predictions_scene
-
         if is_folder(table):
             check_folder_outputs(table, rows, output, model)
             fitted = read_model(model).model
@@ -70,9 +71,6 @@ def predict_command(
     if as_json:
         click.echo(json.dumps(predictions_dict(result), allow_nan=False))
     else:
-        from pellucid.render.terminal import print_scene
-        from pellucid.views.predict_summary import predictions_summary
-
         print_scene(predictions_summary(result, first_rows=not rows))
     for what, path in (("the report", output), ("the rows", rows)):
         if path:

@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+lazy from pellucid.algorithms.kernels import on_compile
 
 COMPILING = "First run on this machine: compiling, which takes some seconds once"
 
@@ -21,16 +25,11 @@ def showing_progress(first_stage: str) -> Iterator[Callable[[str, float], None]]
     with ExitStack() as stack:
         report = _bar(stack) if sys.stderr.isatty() else say_once
         report(first_stage, 0)
-        from pellucid.algorithms.kernels import on_compile
-
         stack.enter_context(on_compile(lambda: say_once(COMPILING)))
         yield report
 
 
 def _bar(stack: ExitStack) -> Callable[[str, float], None]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
     columns = (
         SpinnerColumn(),
         BarColumn(),

@@ -6,6 +6,11 @@ from pellucid.cli.drawings import drawings_from
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.sketch_recognise import evaluate_command, recognize_command
 from pellucid.errors import InputError
+lazy from pellucid.analysis.sketch.export import export_drawings
+lazy from pellucid.data.notes import counted
+lazy from pellucid.data.writing import check_outputs
+lazy from pellucid.store.drawings import DrawingStore
+lazy from pellucid.store.workspace import Workspace
 
 
 @click.group("sketch")
@@ -34,10 +39,6 @@ def import_command(source: str, workspace: str) -> None:
       pellucid sketch import downloads/ year-9
     """
     with showing_progress("Reading drawings") as progress:
-        from pellucid.data.notes import counted
-        from pellucid.store.drawings import DrawingStore
-        from pellucid.store.workspace import Workspace
-
         drawings = drawings_from(source, progress)
         if any(drawing.generated for drawing in drawings):
             raise InputError(
@@ -67,10 +68,6 @@ def export_command(
         raise InputError(f"There are two outputs, {destination} and {output}. Give one.")
     output = output or destination or "sketch-data"
     with showing_progress("Reading drawings") as progress:
-        from pellucid.analysis.sketch.export import export_drawings
-        from pellucid.data.notes import counted
-        from pellucid.data.writing import check_outputs
-
         if output.lower().endswith(".zip"):
             check_outputs([output], [source])
         drawings = drawings_from(source, progress)

@@ -3,16 +3,24 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pellucid.cli.drawings import drawings_from
 from pellucid.cli.progress import showing_progress
 from pellucid.errors import InputError
-
-if TYPE_CHECKING:
-    from pellucid.data.drawings import Drawing
+lazy from pellucid.analysis.sketch.evaluation import score, split
+lazy from pellucid.analysis.sketch.features import chosen
+lazy from pellucid.analysis.sketch.recogniser import train
+lazy from pellucid.analysis.sketch.summary import guesses_record, score_record
+lazy from pellucid.api.sketch_regions import sketch_regions
+lazy from pellucid.data.drawings import Drawing
+lazy from pellucid.data.writing import check_outputs
+lazy from pellucid.render.terminal import print_scene
+lazy from pellucid.store.drawings import DrawingStore
+lazy from pellucid.store.workspace import DATABASE, Workspace
+lazy from pellucid.views.sketch import guesses_scene, score_scene
 
 
 def _recogniser_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -57,13 +65,6 @@ def evaluate_command(
       pellucid sketch evaluate example:sketches
       pellucid sketch evaluate class.zip --features width,height -k 50 -o regions.png
     """
-    from pellucid.analysis.sketch.evaluation import score, split
-    from pellucid.analysis.sketch.recogniser import train
-    from pellucid.analysis.sketch.summary import score_record
-    from pellucid.data.writing import check_outputs
-    from pellucid.render.terminal import print_scene
-    from pellucid.views.sketch import score_scene
-
     _check_choice(features, classifier, k)
     check_outputs([output], [drawings, test])
     training, tested = split(_read(drawings)) if test is None else (_read(drawings), _read(test))
@@ -72,8 +73,6 @@ def evaluate_command(
     with showing_progress("Training and testing"):
         result = score(train(training, features, classifier, k), tested)
     if output:
-        from pellucid.api.sketch_regions import sketch_regions
-
         regions = sketch_regions(result.recogniser, resolution)
         (regions.save_grid if Path(output).suffix.lower() == ".png" else regions.save)(output)
         click.echo(f"Wrote the decision regions to {output}", err=True)
@@ -105,12 +104,6 @@ def recognize_command(
     Example:
       pellucid sketch recognize example:sketches mine.json
     """
-    from pellucid.analysis.sketch.evaluation import split
-    from pellucid.analysis.sketch.recogniser import train
-    from pellucid.analysis.sketch.summary import guesses_record
-    from pellucid.render.terminal import print_scene
-    from pellucid.views.sketch import guesses_scene
-
     _check_choice(features, classifier, k)
     known, asked = _read(drawings), _read(new)
     with showing_progress("Training and guessing"):
@@ -125,14 +118,12 @@ def recognize_command(
 
 
 def _check_choice(features: str | None, classifier: str, k: int | None) -> None:
-    from pellucid.analysis.sketch.features import chosen
-
     chosen(features)
     if k is not None and classifier != "knn":
         raise InputError(f"-k selects k-NN, but --classifier is {classifier}. Give only one of them.")
 
 
-def _read(source: str) -> list["Drawing"]:
+def _read(source: str) -> list[Drawing]:
     drawings = drawings_from(source, lambda stage, done: None)
     real = [drawing for drawing in drawings if not drawing.generated]
     if 0 < len(real) < len(drawings):
@@ -142,10 +133,7 @@ def _read(source: str) -> list["Drawing"]:
     return real or drawings
 
 
-def _corrections(source: str) -> list["Drawing"]:
-    from pellucid.store.drawings import DrawingStore
-    from pellucid.store.workspace import DATABASE, Workspace
-
+def _corrections(source: str) -> list[Drawing]:
     if not (Path(source).expanduser() / DATABASE).is_file():
         return []
     return [row.drawing for row in DrawingStore(Workspace(source)).corrections()]

@@ -110,7 +110,7 @@ def _blocks(source: str | Path, name: str) -> Iterator[bytes]:
             while block:
                 yield block
                 block = read(BLOCK_BYTES)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise InputError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror}. Check the name and the folder.") from None

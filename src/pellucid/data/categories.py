@@ -90,4 +90,5 @@ def recode(cells: pl.Series, code_of: Callable[[str], float]) -> np.ndarray:
     codes = {spelling: float(code_of(spelling)) for spelling in tally(cells)}
     if len(cells) < _SHORT_COLUMN or not codes:
         return np.array(list(map(codes.get, cells.to_list())), float)
-    return cells.replace_strict(codes, default=None, return_dtype=pl.Float64).to_numpy()
+    places = cells.cast(pl.Enum(list(codes))).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    return np.array([*codes.values(), np.nan])[places]

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
+lazy from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
 
 from pellucid.errors import InputError
+lazy from pellucid.data.formats.contents import reporting_damage
+lazy from pellucid.data.sketches import generate_sketches
 
 PROMPTS = ("car", "fish", "house", "tree", "bicycle", "guitar", "pencil", "clock")
 EXAMPLE = "example:sketches"
@@ -92,8 +95,6 @@ def read_drawings(name: str, data: bytes, progress: Progress = silently) -> Read
 def load_drawings(source: str | Path, progress: Progress = silently) -> Reading:
     """The drawings in a file, a folder or the example. It is an InputError if there are none."""
     if source == EXAMPLE:
-        from pellucid.data.sketches import generate_sketches
-
         return generate_sketches(), []
     if str(source).startswith("example:"):
         raise InputError(f"{source} holds no drawings. The built-in drawings are {EXAMPLE}.")
@@ -173,10 +174,6 @@ def _in_file(name: str, data: bytes, progress: Progress, may_be_zip: bool = True
 
 
 def _in_zip(name: str, data: bytes, progress: Progress) -> _Found:
-    from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
-
-    from pellucid.data.formats.contents import reporting_damage
-
     def unpack(member: ZipInfo) -> bytes:
         place = f"{name}/{member.filename}"
         # Other methods unpack without bound, whatever size they declare.
@@ -249,7 +246,7 @@ def _in_sitting(place: str, record: dict[str, Any]) -> _Found:
 def _from_quick_draw(record: dict[str, Any], file: str) -> Drawing:
     try:
         raw = [list(zip(xs, ys, strict=True)) for xs, ys, *_ in record["drawing"]]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("Each stroke must be a list of x values and as long a list of y values.") from None
     strokes = check_strokes(raw)
     label = check_text(record.get("word", PurePosixPath(file).stem), '"word"')

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+lazy from sklearn.datasets import make_blobs, make_classification, make_moons
 
 from pellucid.data.generated import noisy_sine
 from pellucid.data.options import DEFAULTS, ReadOptions
@@ -50,8 +51,6 @@ def planted(
     seed: int = 42, rows: int = 10_000, columns: int = 500
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Standardised columns of which 5 matter, a 0/1 outcome with 5% noise, and each row's true cluster."""
-    from sklearn.datasets import make_classification
-
     X, y = make_classification(
         n_samples=rows,
         n_features=columns,
@@ -131,14 +130,10 @@ def _points(X: np.ndarray, groups: np.ndarray) -> pl.DataFrame:
 
 
 def _blobs() -> pl.DataFrame:
-    from sklearn.datasets import make_blobs
-
     return _points(*make_blobs(n_samples=600, centers=3, cluster_std=2, random_state=10))
 
 
 def _moons() -> pl.DataFrame:
-    from sklearn.datasets import make_moons
-
     return _points(*make_moons(n_samples=400, noise=0.07, random_state=0))
 
 

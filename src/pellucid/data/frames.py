@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+lazy import narwhals as nw
 
 from pellucid.data import limits
 from pellucid.data.categories import as_text
@@ -17,30 +18,39 @@ from pellucid.data.table import Table
 from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
 
+_FEW_COLUMNS = 8  # more columns of one type are taken from pandas as a block
+
 
 def as_table(data: Any, name: str = "table") -> Table:
     """A Table as it is; a data frame or a 2-D array through the same typer as a file."""
     if isinstance(data, Table):
         return data
-    if isinstance(data, pl.LazyFrame):
-        data = data.collect()
+    cells, declared, notes = frame_cells(data, name)
+    # An array has no names to tell an id by, and whoever passes one has chosen its columns.
+    named = isinstance(data, pl.DataFrame | pl.LazyFrame) or hasattr(data, "columns")
+    table = type_cells(cells, name, ReadOptions(kinds=declared), find_ids=named)
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def frame_cells(data: Any, name: str) -> tuple[pl.DataFrame, dict[str, str], list[str]]:
+    """The cells in the few types that the typer knows, the kinds that the frame declares, and notes."""
     notes: list[str] = []
-    named = isinstance(data, pl.DataFrame) or hasattr(data, "columns")
-    if isinstance(data, pl.DataFrame):
-        cells = data
-    elif named:
+    if isinstance(data, pl.DataFrame | pl.LazyFrame):
+        cells = data.collect() if isinstance(data, pl.LazyFrame) else data
+    elif hasattr(data, "columns"):
         cells, notes = _from_other_frame(data, name)
     else:
         cells = _from_array(data, name)
     if not cells.height or not cells.width:
         raise InputError(f"{name} has no {'rows' if cells.width else 'columns'}.")
     limits.check_shape(name, *cells.shape)
-    declared = declared_kinds(cells)
-    if any(dtype not in (pl.Float64, pl.Int64, pl.String) for dtype in set(cells.dtypes)):
-        cells = pl.DataFrame([simplified(column, name) for column in cells.get_columns()])
-    # An array has no names to tell an id by, and whoever passes one has chosen its columns.
-    table = type_cells(cells, name, ReadOptions(kinds=declared), find_ids=named)
-    return replace(table, notes=(*notes, *table.notes))
+    if is_simple(cells):
+        return cells, {}, notes
+    return pl.DataFrame([simplified(x, name) for x in cells.get_columns()]), declared_kinds(cells), notes
+
+
+def is_simple(cells: pl.DataFrame) -> bool:
+    return set(map(type, cells.dtypes)) <= {pl.Float64, pl.Float32, pl.Int64, pl.Int32, pl.Int8, pl.String}
 
 
 def declared_kinds(cells: pl.DataFrame) -> dict[str, str]:
@@ -53,25 +63,23 @@ def _from_array(data: Any, name: str) -> pl.DataFrame:
     array = np.asarray(data, dtype=object if isinstance(data, list | tuple) else None)
     if array.ndim != 2:
         raise InputError(f"{name} must be a data frame or a 2-D array of rows, not of shape {array.shape}.")
-    if array.dtype.kind in "fiu":
-        array = _column_major(array)
     names = numbered_names(array.shape[1])
+    if array.dtype.kind in "fiu" and array.size:
+        return _from_numbers(array.astype(float, copy=False) if array.dtype.kind == "f" else array, names)
     return pl.DataFrame([_from_values(label, array[:, place], name) for place, label in enumerate(names)])
 
 
-def _column_major(array: np.ndarray) -> np.ndarray:
-    """A copy, made in bands that fit the cache, which is several times faster than in one go."""
-    copy = np.empty(array.shape, float if array.dtype.kind == "f" else array.dtype.newbyteorder("="), "F")
+def _from_numbers(array: np.ndarray, names: list[str]) -> pl.DataFrame:
+    """From a column-major copy, made in bands that fit the cache: several times faster than in one go."""
+    copy = np.empty(array.shape, array.dtype.newbyteorder("="), "F")
     for start in range(0, len(array), 256):
         copy[start : start + 256] = array[start : start + 256]
-    return copy
+    return pl.from_numpy(copy, names, orient="row")
 
 
 def _from_other_frame(data: Any, name: str) -> tuple[pl.DataFrame, list[str]]:
-    labels = list(data.columns) if hasattr(data, "iloc") else None
+    labels = data.columns.tolist() if hasattr(data, "iloc") else None
     if labels is None:
-        import narwhals as nw
-
         try:
             frame = nw.from_native(data).lazy().collect()
         except TypeError:
@@ -84,18 +92,34 @@ def _from_other_frame(data: Any, name: str) -> tuple[pl.DataFrame, list[str]]:
     notes: list[str] = []
     if len(set(names)) < len(names) or "" in names:
         names, notes = distinct_names(names)
-    if set(data.dtypes) == {np.dtype(float)}:
-        array = _column_major(data.to_numpy())
-        return pl.DataFrame([pl.Series(label, array[:, place]) for place, label in enumerate(names)]), notes
-    columns = []
-    for label, (_, column) in zip(names, data.items(), strict=True):
-        if isinstance(column.dtype, np.dtype) and column.dtype != object:
-            values = column.to_numpy(copy=True)
+    alike: dict[Any, list[int]] = {}
+    for place, dtype in enumerate(data.dtypes.tolist()):
+        alike.setdefault(dtype if isinstance(dtype, np.dtype) else None, []).append(place)
+    columns: dict[int, pl.Series] = {}
+    for dtype, places in alike.items():
+        if dtype is not None and dtype.kind in "fiu" and len(places) > _FEW_COLUMNS and len(data):
+            block = (data if len(alike) == 1 else data.iloc[:, places]).to_numpy()
+            numbers = _from_numbers(block, [names[place] for place in places])
+            if len(alike) == 1:
+                return numbers, notes
+            columns.update(zip(places, numbers.get_columns(), strict=True))
         else:
-            values = np.where(column.isna().to_numpy(), None, column.astype(object).to_numpy())
-        cells = _from_values(label, values, name)
-        columns.append(as_text(cells).cast(pl.Categorical) if column.dtype.name == "category" else cells)
-    return pl.DataFrame(columns), notes
+            columns.update((place, _from_pandas(names[place], data.iloc[:, place], name)) for place in places)
+    return pl.DataFrame([columns[place] for place in range(len(names))]), notes
+
+
+def _from_pandas(label: str, column: Any, name: str) -> pl.Series:
+    if isinstance(column.dtype, np.dtype) and column.dtype != object:
+        return _from_values(label, column.to_numpy(copy=True), name)
+    if column.dtype.name == "category":
+        column = column.cat.remove_unused_categories()
+        levels = as_text(_from_values(label, column.cat.categories.astype(object).to_numpy(), name))
+        codes = pl.Series(column.cat.codes.to_numpy(np.int64))  # -1, for a missing cell, takes the added null
+        return levels.extend_constant(None, 1).cast(pl.Categorical).gather(codes)
+    values = np.asarray(column.astype(object))
+    if set(map(type, cells := values.tolist())) == {str}:
+        return pl.Series(label, cells, pl.String)
+    return _from_values(label, np.where(column.isna().to_numpy(), np.array(None), values), name)
 
 
 def _from_values(label: str, values: np.ndarray, name: str) -> pl.Series:
@@ -105,8 +129,10 @@ def _from_values(label: str, values: np.ndarray, name: str) -> pl.Series:
         return pl.Series(label, values)
     if values.dtype.kind in "Mm":
         return pl.Series(label, values.astype(f"{values.dtype.kind}8[us]"))
-    cells = [None if is_missing(cell) else cell for cell in values.tolist()]
-    types = set(map(type, cells)) - {type(None)}
+    cells = values.tolist()
+    if not (types := set(map(type, cells)) - {type(None)}) <= {str}:
+        cells = [None if is_missing(cell) else cell for cell in cells]
+        types = set(map(type, cells)) - {type(None)}
     if types <= {str}:
         return pl.Series(label, cells, pl.String)
     if not types & {bool, np.bool_}:

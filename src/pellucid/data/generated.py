@@ -23,4 +23,4 @@ def random_images(
 ) -> np.ndarray:
     """Uniform bytes: (count, height, width), with a last axis of 3 in colour."""
     shape = (count, height, width, 3) if colour else (count, height, width)
-    return np.random.RandomState(seed).randint(0, 256, shape, np.uint8)
+    return np.random.default_rng(seed).integers(0, 256, shape, np.uint8)

@@ -28,14 +28,18 @@ def words_of(name: str) -> list[str]:
 
 
 def named_as_id(name: str) -> bool:
-    words = words_of(name)
+    return _names_an_id(words_of(name))
+
+
+def _names_an_id(words: list[str]) -> bool:
     ends = {*words[:1], *words[-1:]}
     return bool(ends & _ID_WORDS) or _NUMBERED_ENTITY.fullmatch("".join(words)) is not None
 
 
 def may_be_id(name: str, position: int) -> bool:
     """A cheap test by name, so that most columns' values need no look."""
-    return position == 0 or named_as_id(name) or _counts_rows(name)
+    words = words_of(name)
+    return position == 0 or _names_an_id(words) or _counts_rows(name, words)
 
 
 def counts_up(values: np.ndarray) -> bool:
@@ -57,7 +61,7 @@ def why_numbers_are_ids(name: str, values: np.ndarray, position: int, width: int
         return "it numbers the rows"
     if width <= 2:  # beside an outcome, it is the only input
         return None
-    if _counts_rows(name):
+    if _counts_rows(name, words_of(name)):
         return "it numbers the rows" if counts_up(values) else "it is named like an identifier"
     if position == 0 and _PLACEHOLDER.fullmatch(name) and len(values) >= 10 and counts_up(values):
         return "it numbers the rows"
@@ -86,7 +90,7 @@ def kind_of_words(name: str, counts: Mapping[str, int]) -> tuple[Kind, str | Non
     return "category", None
 
 
-def _counts_rows(name: str) -> bool:
+def _counts_rows(name: str, words: list[str]) -> bool:
     # NO is nitric oxide, and single letters are variables.
-    word = "".join(words_of(name))
+    word = "".join(words)
     return name != "NO" and len(word) > 1 and _BARE_COUNTER.fullmatch(word) is not None

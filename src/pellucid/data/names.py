@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Sequence
+lazy from difflib import SequenceMatcher
 
 from pellucid.data.notes import listed, quoted
 from pellucid.errors import InputError
@@ -53,7 +54,6 @@ def find_name(name: str, names: Collection[str], table: str) -> str:
     alike = [other for other in names if folded[other] == wanted]
     if len(alike) == 1:
         return alike[0]
-    from difflib import SequenceMatcher
 
     def closeness(other: str) -> float:
         return SequenceMatcher(None, wanted, folded[other]).ratio() + (wanted in folded[other]) / 2

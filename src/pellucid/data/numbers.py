@@ -61,7 +61,7 @@ def scan_columns(columns: Sequence[pl.Series], missing: Sequence[str]) -> Iterat
         block = columns[start : start + step]
         values, forms = _scan(pl.concat(block, rechunk=True), missing)
         values, forms = values.reshape(len(block), rows), forms.reshape(len(block), rows)
-        yield from map(Scan, values, forms, np.bitwise_or.reduce(forms, axis=1).tolist())
+        yield from map(Scan, values, forms, np.bitwise_or.reduce(forms, axis=1).tolist(), strict=False)
 
 
 def marked_numbers(missing: Sequence[str]) -> np.ndarray:

@@ -15,6 +15,12 @@ from pellucid.data.splitting import split
 from pellucid.data.table import Column, Table
 from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
+lazy from pellucid.data.examples import load_example
+lazy from pellucid.data.formats.arff import read_arff
+lazy from pellucid.data.formats.json_lines import read_json
+lazy from pellucid.data.formats.parquet import read_parquet
+lazy from pellucid.data.formats.statistical import read_statistical
+lazy from pellucid.data.formats.workbooks import read_workbook
 
 
 def load_table(source: str | Path, options: ReadOptions = DEFAULTS, data: bytes | None = None) -> Table:
@@ -23,8 +29,6 @@ def load_table(source: str | Path, options: ReadOptions = DEFAULTS, data: bytes 
     `data` is its bytes, if they have been taken from a stream already.
     """
     if isinstance(source, str) and source.startswith("example:"):
-        from pellucid.data.examples import load_example
-
         return load_example(source.removeprefix("example:"), options)
     name = sources.source_name(source)
     try:
@@ -59,23 +63,14 @@ def _contents(
 
 def _from_binary(data: bytes, kind: str, name: str, options: ReadOptions, path: Path | None) -> Contents:
     if kind == "workbook":
-        from pellucid.data.formats.workbooks import read_workbook
-
         return read_workbook(data, name, options)
     if kind == "parquet":
-        from pellucid.data.formats.parquet import read_parquet
-
         return read_parquet(data, name)
-    from pellucid.data.formats.statistical import read_statistical
-
     return read_statistical(data, name, kind, path, options.encoding)
 
 
 def _from_text(text: bytes, name: str, options: ReadOptions) -> Contents:
     if kind := text_format(text, name):
-        from pellucid.data.formats.arff import read_arff
-        from pellucid.data.formats.json_lines import read_json
-
         contents = (read_arff if kind == "arff" else read_json)(text, name)
         limits.check_cells(name, contents.cells, contents.lines)
         return contents

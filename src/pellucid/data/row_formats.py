@@ -2,16 +2,20 @@
 
 import datetime as dt
 import gzip
+import io
 import math
 import shutil
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import IO, Any, Protocol
 
 import polars as pl
+lazy import xlsxwriter
+lazy from xlsxwriter.exceptions import FileCreateError
 
 from pellucid.data.missing import USUAL_MARKS
 from pellucid.data.notes import quoted
@@ -29,7 +33,7 @@ _BARE_DATE = r"^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?$"
 _NEGATIVE = r"^-(?:[1-9]\d{0,7}|(?:0|[1-9]\d{0,7})\.\d{0,6}[1-9])$"
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 _EXCEL_WHOLE = 10**15  # Excel keeps 15 digits
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE, _FEWEST_AT_ONCE = 500_000, 256  # every slice costs a call for each column
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,8 @@ class Rows:
     cells: pl.DataFrame  # the input's cells and the added columns, under distinct names
     typed: pl.DataFrame  # the input's columns as they were understood
 
-    def slices(self) -> list["Rows"]:
-        step = max(_CELLS_AT_ONCE // self.cells.width, 1)
+    def slices(self) -> list[Rows]:
+        step = max(_CELLS_AT_ONCE // self.cells.width, _FEWEST_AT_ONCE)
         return [
             Rows(self.header, self.cells.slice(start, step), self.typed.slice(start, step))
             for start in range(0, self.cells.height, step)
@@ -55,6 +59,15 @@ class Rows:
             .to_series()
             .alias(cells.name)
         )
+
+    def bare_numbers(self) -> set[str]:
+        """The columns of text in which every cell is a float and says no more, found in one go."""
+        floats = {x.name for x in self.typed.get_columns() if x.dtype == pl.Float64 and not x.has_nulls()}
+        text = [x for x in self.cells.get_columns() if x.name in floats and x.dtype == pl.String]
+        if not text or not self.cells.height:
+            return set()
+        bare = pl.concat(text, rechunk=False).str.contains(_BARE_NUMBER).fill_null(False).to_numpy()
+        return {x.name for x in compress(text, bare.reshape(len(text), -1).all(axis=1))}
 
     def values(self, cells: pl.Series) -> pl.Series | None:
         """The numbers or dates that a column of text spells, with null where a cell says more."""
@@ -87,19 +100,19 @@ class _Delimited:
 
     def add(self, rows: Rows) -> None:
         if not self.text.tell():
-            self._append(pl.DataFrame([rows.header], orient="row"))
+            names = defused(pl.Series(rows.header, dtype=pl.String)).to_frame()
+            self._append(self._spelled(names, self.delimiter)[:-1] + b"\n")
         for part in rows.slices():
-            self._append(part.cells)
+            self._append(self._spelled(_all_defused(part.cells), "\n"))
 
-    def _append(self, frame: pl.DataFrame) -> None:
-        columns = frame.get_columns()
-        if strings := [column for column in columns if column.dtype == pl.String]:
-            rows, cells = frame.height, defused(pl.concat(strings, rechunk=True))
-            safe = {x.name: cells.slice(place * rows, rows).alias(x.name) for place, x in enumerate(strings)}
-            frame = pl.DataFrame([safe.get(column.name, column) for column in columns])
-        text = frame.write_csv(include_header=False, separator=self.delimiter)
+    def _spelled(self, frame: pl.DataFrame, row_end: str) -> bytes:
+        text = io.BytesIO()
+        frame.write_csv(text, include_header=False, separator=self.delimiter, line_terminator=row_end)
+        return text.getvalue()
+
+    def _append(self, text: bytes) -> None:
         self.ascii &= text.isascii()
-        self.text.write(text.encode())
+        self.text.write(text)
 
     def finish(self, stream: IO[bytes]) -> None:
         self.text.seek(0)
@@ -119,6 +132,22 @@ def defused(cells: pl.Series) -> pl.Series:
     return cells.to_frame().select(pl.when(runs).then("'" + cell).when(cell != "").then(cell)).to_series()
 
 
+def _all_defused(frame: pl.DataFrame) -> pl.DataFrame:
+    """All text is looked at in one go, and only the columns that change are put back."""
+    strings = [column for column in frame.get_columns() if column.dtype == pl.String]
+    if not strings:
+        return frame
+    rows, cells = frame.height, pl.concat(strings, rechunk=False)
+    doubtful = cells.is_not_null() & ~cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
+    strings = list(compress(strings, doubtful.to_numpy().reshape(-1, rows).any(axis=1)))
+    if not strings:
+        return frame
+    cells = defused(pl.concat(strings, rechunk=True))
+    return frame.with_columns(
+        cells.slice(place * rows, rows).alias(x.name) for place, x in enumerate(strings)
+    )
+
+
 class _Parquet:
     """A column's type is settled by the last batch, so each waits as its cells and as their values."""
 
@@ -130,9 +159,13 @@ class _Parquet:
 
     def add(self, rows: Rows) -> None:
         self.names = rows.cells.columns
-        columns = []
+        columns, bare = [], rows.bare_numbers()
+        nothing = pl.Series(dtype=pl.Null).extend_constant(None, rows.cells.height)
         for place, cells in enumerate(rows.cells.get_columns()):
-            values, kind = self._values(rows, cells)
+            if cells.name in bare:
+                values, kind = rows.typed.get_column(cells.name), ["numbers"]
+            else:
+                values, kind = self._values(rows, cells, nothing)
             self.kinds.setdefault(cells.name, set()).update(kind)
             cells = rows.without_marks(cells) if "cells" in kind else cells
             columns += [cells.alias(f"cells{place}"), values.alias(f"values{place}")]
@@ -140,8 +173,7 @@ class _Parquet:
         pl.DataFrame(columns).write_parquet(self.parts[-1], compression="lz4", statistics=False)
 
     @staticmethod
-    def _values(rows: Rows, cells: pl.Series) -> tuple[pl.Series, list[str]]:
-        nothing = pl.Series(dtype=pl.Null).extend_constant(None, len(cells))
+    def _values(rows: Rows, cells: pl.Series, nothing: pl.Series) -> tuple[pl.Series, list[str]]:
         if cells.dtype != pl.String:
             return nothing, ["cells"]
         values = rows.values(cells)
@@ -186,8 +218,6 @@ class _Exact(float):
 
 class _Excel:
     def __init__(self, name: str, folder: Path) -> None:
-        import xlsxwriter
-
         self.name, self.path, self.row = name, folder / "rows", 0
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True, "remove_timezone": True}
         self.book = xlsxwriter.Workbook(self.path, options)
@@ -248,8 +278,6 @@ class _Excel:
             self.sheet.write_string(self.row, place, text)
 
     def finish(self, stream: IO[bytes]) -> None:
-        from xlsxwriter.exceptions import FileCreateError
-
         try:
             self.book.close()
         except FileCreateError as error:

@@ -2,8 +2,9 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -11,13 +12,17 @@ import polars as pl
 
 from pellucid.data import categories, numbers
 from pellucid.data.dates import read_dates
+from pellucid.data.frames import frame_cells
 from pellucid.data.missing import is_usual_mark
 from pellucid.data.notes import ColumnNotes, counted, quoted
-from pellucid.data.table import Reading, Table
+from pellucid.data.plain_rows import PlainRows
+from pellucid.data.table import Column, Reading, Table
 from pellucid.errors import InputError
 
 UNSEEN = -1
 _MICROSECONDS_PER_DAY = 86_400e6
+_USUAL = Reading()
+_BAND = 32  # columns
 _Encoded = tuple[np.ndarray, np.ndarray | None]  # the values, and which cells could not be read
 
 
@@ -34,17 +39,17 @@ class Schema:
     features: tuple[Feature, ...]
 
     @classmethod
-    def of(cls, table: Table, names: Iterable[str]) -> "Schema":
-        """An id or text column is taken as a number if it is numeric, else as a category."""
-        typed = _by_name(table.frame)
+    def of(cls, table: Table, names: Iterable[str], rows: np.ndarray | None = None) -> Schema:
+        """An id or text column is a number if it is numeric, else a category. Levels are those of `rows`."""
         features = []
         for column in map(table.column, names):
-            values = typed[column.name]
-            if values.dtype == pl.String:
-                levels = tuple(categories.commonest_first(categories.tally(values)))
+            values = table.typed[column.name]
+            if type(dtype := values.dtype) is pl.String:
+                counts = categories.tally(values if rows is None else values.filter(rows))
+                levels = tuple(categories.commonest_first(counts))
                 features.append(Feature(column.name, "category", levels, column.reading))
             else:
-                kind: Literal["number", "date"] = "number" if values.dtype.is_numeric() else "date"
+                kind: Literal["number", "date"] = "number" if dtype.is_numeric() else "date"
                 features.append(Feature(column.name, kind, (), column.reading))
         return cls(tuple(features))
 
@@ -58,12 +63,35 @@ class Schema:
             warnings.warn(f"{table.name}: {note}", stacklevel=2)
         return matrix
 
+    def encode_frame(self, data: Any, name: str = "table", labels: Sequence[str] | None = None) -> np.ndarray:
+        """New rows in a data frame or array, which need no typing. `labels` replaces the columns' names."""
+        if self._plain and (matrix := self._plain.encode(data, labels)) is not None:
+            return matrix
+        cells = frame_cells(data, name)[0]
+        if labels is not None:
+            cells = cells.clone()
+            cells.columns = labels
+        return self.encode(Table(name, cells, cells, tuple(Column(x, "text") for x in cells.columns)))
+
+    @cached_property
+    def _plain(self) -> PlainRows | None:
+        """None if a feature is never plain: a date, or numbers with their own marks or a decimal comma."""
+        if any(x.kind == "date" or (x.kind == "number" and x.reading != _USUAL) for x in self.features):
+            return None
+        return PlainRows(
+            [x.name for x in self.features],
+            [_plain_codes(x.levels, x.reading) if x.kind == "category" else None for x in self.features],
+        )
+
     def encode_with_notes(self, table: Table) -> tuple[np.ndarray, list[str]]:
         """The same matrix, with sentences about unreadable cells in place of warnings."""
         rows, notes = table.cells.height, ColumnNotes()
-        columns: list[np.ndarray] = [np.empty(0)] * len(self.features)
+        matrix = np.empty((rows, len(self.features)))
+        band: dict[int, np.ndarray] = {}
         for place, cells, (values, unread) in self._encode_columns(table):
-            columns[place] = values
+            band[place] = values
+            if len(band) == _BAND:
+                _move_into(matrix, band)
             if unread is not None and len(found := np.flatnonzero(unread)):
                 first, kind = int(found[0]), self.features[place].kind
                 text = (
@@ -71,13 +99,13 @@ class Schema:
                     f"{quoted(str(cells[first]))} in {table.place(first)}"
                 )
                 notes.add(cells.name, text, "cells that cannot be read are taken as missing")
-        matrix = np.empty((rows, len(columns)))
-        for start in range(0, len(columns), 32):  # in bands, which is kind to the cache
-            matrix[:, start : start + 32] = np.array(columns[start : start + 32]).T
+        _move_into(matrix, band)
         return matrix, notes.sentences()
 
     def _encode_columns(self, table: Table) -> Iterator[tuple[int, pl.Series, _Encoded]]:
-        raw, typed = _by_name(table.cells), _by_name(table.frame)
+        typed = raw = table.typed
+        if table.cells is not table.frame:
+            raw = dict(zip(table.cells.columns, table.cells.get_columns(), strict=True))
         spelled: dict[Reading, dict[int, pl.Series]] = {}
         for place, feature in enumerate(self.features):
             column = table.column(feature.name)
@@ -86,7 +114,7 @@ class Schema:
                 yield place, cells, (_encode_levels(cells, feature.levels, reading), None)
             elif feature.kind == "date":
                 yield place, cells, _encode_dates(cells, reading)
-            elif values.dtype.is_numeric() and column.reading == reading:
+            elif values.dtype.is_numeric() and (column.reading is reading or column.reading == reading):
                 yield place, cells, (values.to_numpy(), None)  # the typer has read it in just this way
             elif cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
                 plain = cells.cast(pl.Float64).to_numpy()
@@ -106,14 +134,14 @@ class Schema:
         return json.dumps(self.to_dict())
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> "Schema":
+    def from_dict(cls, data: dict[str, Any]) -> Schema:
         try:
             return cls(tuple(map(_feature_from, data["features"])))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"The description of the model's columns is damaged ({error}).") from None
 
     @classmethod
-    def from_json(cls, text: str) -> "Schema":
+    def from_json(cls, text: str) -> Schema:
         try:
             data = json.loads(text)
         except ValueError as error:
@@ -128,8 +156,21 @@ def _feature_from(data: dict[str, Any]) -> Feature:
     return Feature(data["name"], data["kind"], tuple(data["levels"]), reading)
 
 
-def _by_name(frame: pl.DataFrame) -> dict[str, pl.Series]:
-    return dict(zip(frame.columns, frame.get_columns(), strict=True))
+def _move_into(matrix: np.ndarray, band: dict[int, np.ndarray]) -> None:
+    """In tiles, which is kind to the cache. The band is left empty."""
+    places = list(band)
+    if places:
+        following = places == list(range(places[0], places[-1] + 1))
+        where = slice(places[0], places[-1] + 1) if following else places
+        for start in range(0, len(matrix), 8192):
+            rows = slice(start, start + 8192)
+            matrix[rows, where] = np.array([values[rows] for values in band.values()]).T
+    band.clear()
+
+
+def _plain_codes(levels: tuple[str, ...], reading: Reading) -> dict[str, int]:
+    """The levels that a cell of the same spelling is sure to be."""
+    return {x: place for place, x in enumerate(levels) if x and x == x.strip() and x not in reading.missing}
 
 
 def _reading_for(feature: Feature, table: Table) -> Reading:

@@ -8,6 +8,9 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
+lazy from zipfile import ZipFile
+
+lazy import chardet
 
 from pellucid.data import limits
 from pellucid.data.formats.contents import reporting_damage
@@ -18,6 +21,7 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _WINDOWS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256")
 _BEST_PACKING = 1032  # deflate cannot shrink anything further
 _UNPACKED_ON_TRUST = 1 << 27
+_PRINTABLE, _LOOKED_AT = bytes([9, 10, 13, *range(32, 127)]), 1 << 22
 _OTHER_FORMATS = {
     b"%PDF-": "a PDF file",
     b"\x89PNG": "a picture",
@@ -74,13 +78,11 @@ def _gunzip(data: bytes, name: str) -> bytes:
                 return content.getvalue()
             stream.seek(0)
             return _drain(stream, name)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise InputError(f"{name} is a damaged or incomplete gzip file. Fetch or pack it again.") from None
 
 
 def _unzip(data: bytes, name: str) -> bytes:
-    from zipfile import ZipFile
-
     with reporting_damage(name, "workbook or zip archive"), ZipFile(io.BytesIO(data)) as archive:
         limits.check_bytes(name, sum(member.file_size for member in archive.infolist()))
         if any(x.startswith("xl/") or x == "content.xml" for x in archive.namelist()):
@@ -123,8 +125,8 @@ def to_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, list[s
 
 
 def detect_encoding(data: bytes) -> str | None:
-    import chardet
-
+    if data.isascii() and not data[:_LOOKED_AT].translate(None, _PRINTABLE):
+        return "ascii"
     return chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=_UNICODE + _WINDOWS)[
         "encoding"
     ]

@@ -48,11 +48,16 @@ class Table:
 
     def column(self, name: str) -> Column:
         """The column of that name. Case and surrounding space are forgiven where only one fits."""
-        return self._by_name[find_name(name, self._by_name, self.name)]
+        return self._by_name.get(name) or self._by_name[find_name(name, self._by_name, self.name)]
 
     def place(self, row: int) -> str:
         """Where the user finds a row: "line 7" in a text file, else "row 6"."""
         return place(self.lines, row if self.lines is not None else self.first_row + row)
+
+    @cached_property
+    def typed(self) -> dict[str, pl.Series]:
+        """The frame's columns by name. In a wide table, asking the frame for them each time is slow."""
+        return dict(zip(self.frame.columns, self.frame.get_columns(), strict=True))
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

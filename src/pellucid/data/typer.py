@@ -38,8 +38,7 @@ def type_cells(
     """Type columns of strings by their spelling; numbers, booleans and dates are taken as they come."""
     typer = _Typer(cells, name, options, lines, delimiter, find_ids)
     typed = [typer.type_column(position, column) for position, column in enumerate(typer.columns)]
-    unchanged = not options.kinds and cells.dtypes == [values.dtype for _, values in typed]
-    unchanged = unchanged and all(new is old for (_, new), old in zip(typed, typer.columns, strict=True))
+    unchanged = all(new is old for (_, new), old in zip(typed, typer.given, strict=True))
     frame = cells if unchanged else pl.DataFrame([values for _, values in typed])
     columns = tuple(column for column, _ in typed)
     return Table(name, cells, frame, columns, tuple(typer.notes.sentences()), options=options, lines=lines)
@@ -60,16 +59,24 @@ class _Typer:
         self.kinds = {
             find_name(x, cells.columns, name): cast(Kind, kind) for x, kind in options.kinds.items()
         }
-        self.columns = [self._as_forced(column) for column in cells.get_columns()]
-        strings = [column for column in self.columns if column.dtype == pl.String]
+        self.given, self.names = cells.get_columns(), cells.columns
+        self.columns, strings = list(self.given), []
+        self.floats: set[int] = set()  # the places of float columns that the user has said nothing of
+        for position, dtype in enumerate(cells.dtypes):
+            if type(dtype) is pl.Float64 and not options.missing and self.names[position] not in self.kinds:
+                self.floats.add(position)
+                continue
+            self.columns[position] = column = self._as_forced(self.given[position])
+            if column.dtype == pl.String:
+                strings.append(column)
         scans = form.scan_columns(strings, options.missing)
         self.scanned = {x.name: Scanned(x, scan, lines) for x, scan in zip(strings, scans, strict=True)}
         self.counts: dict[str, dict[str, int]] = {}  # of the columns that are not numbers
         self.dates: dict[str, DateOrders] = {}
         self.number_forms = 0
         marks: set[str] = set()
-        for column in self.scanned.values():
-            marks |= self._survey(column)
+        for scanned in self.scanned.values():
+            marks |= self._survey(scanned)
         self.word_reading = Reading(tuple(sorted({*marks, *options.missing, *CERTAIN_MARKS})))
         self.number_readings = {sign: Reading(options.missing, sign) for sign in ".,"}
         self.number_marks = form.marked_numbers(options.missing)
@@ -104,7 +111,10 @@ class _Typer:
         return set()
 
     def type_column(self, position: int, cells: pl.Series) -> _Typed:
-        name = cells.name
+        name = self.names[position]
+        # One quick look settles most measurements: a sum with a fraction rules out ids, NaN and no values.
+        if position in self.floats and cells.sum() % 1 > 0:
+            return Column(name, "number", None, self.number_readings["."]), cells
         if name in self.dates:
             column, values = self._dates(self.scanned[name])
         elif name in self.counts:

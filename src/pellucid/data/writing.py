@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
+lazy from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 import polars as pl
@@ -22,14 +23,14 @@ Added = Mapping[str, np.ndarray | list[Any]]
 
 def write_atomically(path: str | Path, content: bytes | str) -> None:
     """Write beside the file and then swap, so that an interrupted run leaves the old one whole."""
-    with _reporting(path), _replacing(path) as stream:
+    with reporting(path), _replacing(path) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
 
 
 def write_files(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
     """A zip if the name ends so, and otherwise a new folder. It appears whole or not at all."""
     if Path(path).suffix.lower() == ".zip":
-        with _reporting(path), _replacing(path) as stream:
+        with reporting(path), _replacing(path) as stream:
             pack(stream, files)
         return
     with new_folder(path, "Name a new folder, or a .zip.") as draft:
@@ -42,7 +43,7 @@ def write_files(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
 def new_folder(path: str | Path, remedy: str = "Name a new folder.") -> Iterator[Path]:
     """Yields a draft that takes the name if the block succeeds. Whatever is put beside the draft is removed."""
     target = Path(os.path.realpath(path))
-    with _reporting(path):
+    with reporting(path):
         if target.exists() and (not target.is_dir() or any(target.iterdir()) or target == Path.cwd()):
             raise InputError(f"Cannot write {path}: it is already in use. {remedy}")
         with TemporaryDirectory(
@@ -59,15 +60,13 @@ def new_folder(path: str | Path, remedy: str = "Name a new folder.") -> Iterator
 
 def pack(stream: IO[bytes], files: Iterable[tuple[str, bytes]]) -> None:
     """A zip with no dates in it, so that the same files give the same bytes."""
-    from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
-
     with ZipFile(stream, "w") as archive:
         for name, content in files:
             archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, 1)
 
 
 @contextmanager
-def _reporting(path: str | Path) -> Iterator[None]:
+def reporting(path: str | Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -76,6 +75,11 @@ def _reporting(path: str | Path) -> Iterator[None]:
 
 def _is_device(path: str | Path) -> bool:
     return Path(path).exists() and not Path(path).is_file()
+
+
+def folder_beside(path: str | Path) -> Path | None:
+    """Where an output's drafts may wait. None, for the system's choice, if the output is a device."""
+    return None if _is_device(path) else Path(os.path.realpath(path)).parent
 
 
 @contextmanager
@@ -155,17 +159,16 @@ def rows_writer(path: str | Path) -> Iterator[Callable[[Table, Added], None]]:
     Batches wait on disk. The file appears, in the format that its name ends in, only if the block succeeds.
     """
     start = FORMATS[_ending(path)]
-    with _reporting(path):
-        beside = None if _is_device(path) else Path(os.path.realpath(path)).parent
-        waiting = TemporaryDirectory(prefix=".pellucid-", dir=beside)
+    with reporting(path):
+        waiting = TemporaryDirectory(prefix=".pellucid-", dir=folder_beside(path))
     with waiting as folder, closing(start(str(path), Path(folder))) as sink:
 
         def write(table: Table, added: Added) -> None:
-            with _reporting(path):
+            with reporting(path):
                 sink.add(with_added(table, added))
 
         yield write
-        with _reporting(path), _replacing(path) as stream:
+        with reporting(path), _replacing(path) as stream:
             sink.finish(stream)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+lazy from PIL import Image
 
 from pellucid.views.figures import Dots, Picture, Player, Regions, Stroke
 from pellucid.views.scene import Panel
@@ -88,8 +89,6 @@ def _deflated(styles: np.ndarray) -> dict[str, Any]:
 
 
 def _png(pixels: np.ndarray) -> dict[str, Any]:
-    from PIL import Image
-
     file = io.BytesIO()
     Image.fromarray(pixels.astype(np.uint8, copy=False)).save(file, "PNG")
     return {"png": _base64(file.getvalue()), "width": pixels.shape[1], "height": pixels.shape[0]}

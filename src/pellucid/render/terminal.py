@@ -155,7 +155,7 @@ def _aligned(rows: list[tuple[str, ...]], styles: tuple[str, ...], gap: int = 2)
     for _ in styles:
         table.add_column(overflow="fold")
     for row in rows:
-        table.add_row(*map(_plain, row, styles))
+        table.add_row(*map(_plain, row, styles, strict=False))
     return table
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from pellucid.views.wording import counted, digits_to_part, number, percent
 
 STATISTICS = ("Mean", "SD", "Min", "25%", "Median", "75%", "Max")
 CARD_BUDGET = 5_000_000
+MOST_CARDS = 5000  # a browser takes seconds over more
 MOST_LEVELS = 6
 MOST_CLASSES = 10
 FEWEST_ANONYMOUS = 5  # a summary of fewer rows says too much about each
@@ -26,7 +28,7 @@ def clipped(text: str, most: int = 60) -> str:
 def that_fit(cards: Iterable[Card]) -> tuple[Card, ...]:
     """The first cards, up to a size in the page, where a sign outside ASCII takes six characters."""
     kept, room = [], CARD_BUDGET
-    for card in cards:
+    for card in islice(cards, MOST_CARDS):
         room -= len(json.dumps([*vars(card).values()]))
         if room < 0:
             break

@@ -7,7 +7,7 @@ import polars as pl
 
 from pellucid.analysis.explore import Exploration
 from pellucid.analysis.explore_columns import ColumnSummary
-from pellucid.views.explore_columns import clipped
+from pellucid.views.explore_columns import MOST_CARDS, clipped
 from pellucid.views.fields import Field, column_field, narrow
 from pellucid.views.scene import Grid
 from pellucid.views.wording import listed
@@ -51,14 +51,13 @@ def embedded_rows(result: Exploration) -> tuple[Rows, str]:
     rows = np.sort(np.random.default_rng(0).choice(total, count, replace=False))
     wanted = [*result.compared[:1], *result.ids, *result.compared]
     wanted += [each.column.name for each in result.target.breakdowns] if result.target else []
-    typed = {series.name: series for series in result.table.frame.get_columns()}
     by_name = {column.name: column for column in allowed}
     fields, room = {}, BUDGET
-    for name in dict.fromkeys([*wanted, *by_name]):
+    for name in list(dict.fromkeys([*wanted, *by_name]))[:MOST_CARDS]:
         if room < count:
             break
         identifying = by_name[name].identifying
-        values = result.table.cells[name].cast(pl.String) if identifying else typed[name]
+        values = result.table.cells[name].cast(pl.String) if identifying else result.table.typed[name]
         field = column_field(values.gather(rows), "id" if identifying else "input")
         if (size := field.embedded_size()) <= room:
             fields[name] = field

@@ -170,4 +170,4 @@ def _level_rows(column: LevelCounts, known: np.ndarray) -> list[tuple[str, ...]]
     def write(count: int, total: int) -> str:
         return f"{count:,} ({percent(count / total)})" if total else "–"
 
-    return [(label, *map(write, counts.tolist(), known.tolist())) for label, counts in tallies]
+    return [(label, *map(write, counts.tolist(), known.tolist(), strict=False)) for label, counts in tallies]

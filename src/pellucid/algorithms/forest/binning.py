@@ -19,7 +19,7 @@ class Bins(NamedTuple):
     is_category: np.ndarray
 
     @classmethod
-    def between(cls, cuts: np.ndarray) -> "Bins":
+    def between(cls, cuts: np.ndarray) -> Bins:
         """Of one column, with the given edges."""
         return cls(np.append(cuts, np.full(EDGES - len(cuts), np.inf))[None], np.zeros(1, bool))
 

@@ -34,7 +34,7 @@ class Nodes(NamedTuple):
     value: np.ndarray  # (nodes, outputs) their mean outcome
 
     @classmethod
-    def blank(cls, count: int, outputs: int) -> "Nodes":
+    def blank(cls, count: int, outputs: int) -> Nodes:
         kinds = (np.uint32, np.uint8, np.uint8, np.uint32, np.uint32, np.uint32, np.uint32, np.float64)
         return cls._make([*(np.empty(count, kind) for kind in kinds), np.empty((count, outputs))])
 

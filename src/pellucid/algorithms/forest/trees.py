@@ -61,7 +61,7 @@ class Nursery:
         spare = np.empty(rows + 1, np.uint32)
         histogram = np.zeros((258, outputs + 2)) if growth.best_tests else None
         seeds = np.random.SeedSequence(self.bagging.seed).generate_state(trees.stop)
-        bags, counts = [], []
+        bags, counts = [], list[int]()
         for tree, copies in zip(trees, drawn.take(self.order, axis=1), strict=True):
             members = self.order.repeat(copies) if self.bagging.bootstrap else self.order.compress(copies > 0)
             nodes = Nodes._make(array[sum(counts) :] for array in room)

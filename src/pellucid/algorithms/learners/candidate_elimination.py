@@ -70,9 +70,17 @@ class Model(NamedTuple):
         """The share of the version space that accepts each row."""
         if not len(self.general):
             return np.full(len(X), self.positive_share)
-        space, specific, size = self._space(), self.specific[0], self.size
+        X = codes(X)
+        shares, disputed = np.empty(len(X)), np.empty(len(X), np.bool_)
+        _ask_boundaries(codes(self.specific[0]), codes(self.general), X, shares, disputed)
+        if disputed.any():
+            shares[disputed] = self._counted(X[disputed])
+        return shares
+
+    def _counted(self, X: np.ndarray) -> np.ndarray:
+        space = self._space()
         # Values that no hypothesis demands are all alike, so few distinct rows are left to count for.
-        X = codes(X if space.holds_empty else np.where(specific == X, X, -1))
+        X, size = codes(X if space.holds_empty else np.where(self.specific[0] == X, X, -1)), space.size() or 0
         keys = X.view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]
         _, distinct, places = np.unique(keys, return_index=True, return_inverse=True)
         return np.array([space.accepting(row) / size for row in X[distinct]])[places]
@@ -99,6 +107,19 @@ class Model(NamedTuple):
         return VersionSpace(self.specific[0], self.negatives, self.levels)
 
 
+@kernel
+def _ask_boundaries(
+    specific: np.ndarray, general: np.ndarray, X: np.ndarray, shares: np.ndarray, disputed: np.ndarray
+) -> None:
+    """Every hypothesis accepts a row that S accepts, and none accepts a row that all of G rejects."""
+    for row in range(len(X)):
+        member = 0
+        while member < len(general) and not accepts(general[member], X[row]):
+            member += 1
+        shares[row] = accepts(specific, X[row])
+        disputed[row] = member < len(general) and not shares[row]
+
+
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
     X, positive = conjunctions.examples(data)
     order = np.argsort(~positive, kind="stable") if settings.positives_first else np.arange(len(X))
@@ -123,15 +144,15 @@ def _eliminate(
             specific, general = generalised(specific, X[row]), kept
         elif wrong.any():
             general = _specialised(kept, general[wrong], specific, X[row], levels, settings)
-            negatives = frozen(np.vstack((negatives, X[row])))
+            negatives = frozen(np.concatenate((negatives, X[row, None])))
         bounds = frozen(specific[None][: len(general)]), frozen(general)
         yield Step(
             int(order[row]),
             bool(positive[row]),
             *bounds,
-            int(wrong.sum()),
+            len(wrong) - len(kept),
             len(general) - len(kept),
-            bool((specific != before).any()),
+            specific is not before and bool((specific != before).any()),
             negatives,
             levels,
         )
@@ -161,7 +182,7 @@ def _specialised(
                     f"G has grown past {settings.max_general:,} hypotheses. Use fewer columns, {first}"
                     "or raise max_general."
                 )
-    return specific[None].copy() if empty and not members else np.vstack(parts)
+    return specific[None].copy() if empty and not members else np.concatenate(parts)
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pellucid.algorithms.centres import variances
+from pellucid.algorithms.centres import means_and_variances
 from pellucid.errors import InputError
 
 
@@ -29,7 +29,7 @@ def starting_values(name: str, values: Any, shape: tuple[int, ...]) -> np.ndarra
     wanted = f"Give {' × '.join(map(str, shape))} finite numbers as lists, one entry for each cluster."
     try:
         array = np.array(values, dtype=np.float64, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} is not a table of numbers. {wanted}") from None
     if array.shape != shape or not np.isfinite(array).all():
         raise InputError(f"{name} does not suit the clusters and columns. {wanted}")
@@ -50,7 +50,7 @@ def checked_variances(X: np.ndarray, clusters: int, name: str) -> np.ndarray:
     else:
         counted = "is only 1 distinct row" if distinct == 1 else f"are only {distinct} distinct rows"
         raise InputError(f"There {counted}, too few for {clusters} clusters. Set {name} to {distinct}.")
-    spread = variances(X)
+    spread = means_and_variances(X)[1]
     if not spread.max() < 1e280 or (clusters > 1 and spread.max() < 1e-280):
         raise InputError(
             "The values are missing, or too large or small to square. Fill or rescale them first."

@@ -20,6 +20,8 @@ from pellucid.algorithms.learners.cluster_checks import (
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
 
+WITNESSES = 2000
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -118,7 +120,7 @@ def starting_rows(
     few draws is kept."""
     X, weights = readonly(X), readonly(weights)
     closest, odds = np.full(len(X), np.inf), weights.cumsum()
-    draws, witnesses = 2 * (2 + int(math.log(clusters))), min(2 * len(X), 2000)
+    draws = 2 * (2 + int(math.log(clusters)))
 
     def rows_at(shares: np.ndarray) -> np.ndarray:
         return np.minimum(odds.searchsorted(shares * odds[-1], side="right"), len(X) - 1)
@@ -131,10 +133,12 @@ def starting_rows(
                 "The rows are too close together to tell apart. Rescale them, or lower n_clusters."
             )
         drawn = rows_at(random.random(draws if spread_out else 1))
-        # Rows taken in step with their share of the inertia tell how much of it each draw would leave.
-        sample = rows_at((np.arange(witnesses) + 0.5) / witnesses)
-        left = np.minimum(squared_distances(X[sample], X[drawn]) / closest[sample], 1)
-        rows.append(drawn[left.sum(axis=1).argmin()])
+        if len(X) <= WITNESSES:
+            left = np.minimum(squared_distances(X, X[drawn]), closest) @ weights
+        else:  # rows taken in step with their share of the inertia tell how much of it each draw would leave
+            sample = rows_at((np.arange(WITNESSES) + 0.5) / WITNESSES)
+            left = np.minimum(squared_distances(X[sample], X[drawn]) / closest[sample], 1).sum(axis=1)
+        rows.append(drawn[left.argmin()])
     return X[rows]
 
 

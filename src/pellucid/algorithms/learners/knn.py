@@ -176,7 +176,7 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
 def _numbers(name: str, given: object, dimensions: int, columns: int) -> np.ndarray:
     try:
         numbers = np.array(given, dtype=np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         numbers = np.array(np.nan)
     if numbers.ndim != dimensions or numbers.shape[-1] != columns or not np.isfinite(numbers).all():
         shape = "a list" if dimensions == 1 else "a list of lists"

@@ -9,7 +9,7 @@ import numpy as np
 
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
-from pellucid.algorithms.learners.regression import Inference, independent, judge, triangle
+from pellucid.algorithms.learners.regression import Inference, independent, inverted, judge, triangle
 from pellucid.algorithms.replay import frozen, sealed
 from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
@@ -125,7 +125,9 @@ class Model(NamedTuple):
         shaped(self.weights, 1 + count)
         self.inference.check(1, count)
         counts = np.unique(self.terms.columns, return_counts=True)[1]
-        if len(counts) != columns or not all(map(np.array_equal, self.terms[:2], _numbered(counts))):
+        if len(counts) != columns or not all(
+            map(np.array_equal, self.terms[:2], _numbered(counts), strict=False)
+        ):
             raise ValueError("the terms do not fit the columns")
 
 
@@ -146,7 +148,7 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
         reduced[:, :-1], abs(means[:-1]) * np.sqrt(rows), rows - settings.fit_intercept
     )
     parts = directions @ reduced
-    inverse = np.linalg.inv(np.triu(parts[:, kept]))
+    inverse = inverted(parts[:, kept])
     problem = Problem(terms, *map(sealed, (means, reduced, kept, parts, inverse)))
     return _solve(problem, rows, settings)
 
@@ -155,13 +157,14 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
     terms, means, reduced, kept, parts, inverse = last.problem
     rows, total = len(data.X), float(reduced[:, -1] @ reduced[:, -1])
     freedom = rows - len(kept) - int(settings.fit_intercept)
-    # Each column is the effect on the weights of one independent unit of noise; the last is the fit.
-    effects = np.zeros((len(means), len(kept) + 2))
-    effects[1 + kept, 1:] = np.column_stack([inverse, inverse @ parts[:, -1]])
+    exact = freedom < 1 or last.loss * rows <= 1e-28 * (total + rows * means[-1] ** 2)
+    # Each column is the effect on the weights of one independent unit of noise, if any; the last is the fit.
+    units = inverse[:, :0] if exact else inverse
+    effects = np.zeros((len(means), units.shape[1] + 2))
+    effects[1 + kept, 1:] = np.column_stack([units, inverse @ parts[:, -1]])
     effects[0] = -means[:-1] @ effects[1:]
     effects[0, 0], effects[0, -1] = settings.fit_intercept / np.sqrt(rows), effects[0, -1] + means[-1]
     effects = terms.expand(effects)
-    exact = freedom < 1 or last.loss * rows <= 1e-28 * (total + rows * means[-1] ** 2)
     noise = np.nan if exact else np.sqrt(last.loss * rows / freedom)
     used = np.full(len(means), np.nan)
     used[1 + kept], used[0] = 1, 1 if settings.fit_intercept else np.nan
@@ -208,7 +211,8 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
     if 0 < len(kept) < len(weights):
         # Many weights fit equally well; take the smallest, as scikit-learn does.
         redundant = np.delete(np.arange(len(weights)), kept)
-        recipes = inverse @ parts.take(redundant, axis=1)
+        trailing = redundant[0] == len(kept)  # as in most wide tables, which then need no copy
+        recipes = inverse @ (parts[:, len(kept) : -1] if trailing else parts.take(redundant, axis=1))
         weights[redundant] = _taken_over(weights[kept], recipes)
         weights[kept] -= recipes @ weights[redundant]
         yield step("share")
@@ -216,9 +220,10 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
 
 def _taken_over(weights: np.ndarray, recipes: np.ndarray) -> np.ndarray:
     """The redundant terms' weights w that minimise |w|² + |weights - recipes @ w|²."""
-    if len(recipes) < recipes.shape[1] and max(recipes.max(), -recipes.min()) < 1e3:
-        # Quicker, but squares the condition.
-        return np.linalg.solve(np.eye(len(recipes)) + recipes @ recipes.T, weights) @ recipes
+    if max(recipes.max(), -recipes.min()) < 1e3:  # quicker, but squares the condition
+        if len(recipes) < recipes.shape[1]:
+            return np.linalg.solve(np.eye(len(recipes)) + recipes @ recipes.T, weights) @ recipes
+        return np.linalg.solve(np.eye(recipes.shape[1]) + recipes.T @ recipes, weights @ recipes)
     left, sizes, right = np.linalg.svd(recipes, full_matrices=False)
     return (weights @ left * sizes / (1 + sizes**2)) @ right
 

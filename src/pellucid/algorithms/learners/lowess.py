@@ -9,7 +9,7 @@ import numpy as np
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import shaped, whole, within
 from pellucid.algorithms.learners.lowess_windows import Window, fit_along, window_at
-from pellucid.algorithms.replay import frozen
+from pellucid.algorithms.replay import frozen, sealed
 from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
@@ -120,7 +120,9 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
             f"With {columns} columns LOWESS takes at most {MOST_ROWS_OF_MANY_COLUMNS:,} rows, and no delta. "
             "Give it one column."
         )
-    order = np.lexsort((data.y, data.X[:, 0]))
+    order = data.X[:, 0].argsort()
+    if not np.diff(data.X[order, 0]).all():  # a slower sort, so that the order of tied rows cannot matter
+        order = np.lexsort((data.y, data.X[:, 0]))
     X, size = data.X[order], min(max(int(settings.frac * rows + 1e-7), 2), rows)
     anchors = _anchors(X[:, 0], settings.delta) if columns == 1 else np.arange(rows)
     y = data.y[order].astype(np.float64)
@@ -138,7 +140,7 @@ def _smooth(model: Model, settings: Settings) -> Iterator[Step]:
         fitted = np.empty(len(points))
         for block in blocks(len(points), -(-len(points) // STOPS)):
             fitted[block] = model.fit_at(points[block])
-            yield Step(sweep, frozen(fitted[: block.stop]), cutoff, model)
+            yield Step(sweep, sealed(fitted[: block.stop]), cutoff, model)
         if sweep == settings.it:
             return
         misses = abs(model.y - model._replace(fitted=fitted).training_fit())
@@ -152,7 +154,8 @@ def _smooth(model: Model, settings: Settings) -> Iterator[Step]:
 
 def _anchors(x: np.ndarray, delta: float) -> np.ndarray:
     """One row for each distinct x, skipping as far as `delta` allows."""
-    distinct, first = np.unique(x, return_index=True)
+    first = np.flatnonzero(np.append(True, x[1:] != x[:-1]))
+    distinct = x[first]
     if not delta:
         return first
     reach, chosen = distinct.searchsorted(distinct + delta, side="right") - 1, [0]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.sums import summing
 
 WIDER = 1.001  # lets in the rows on a window's edge, when there are none inside it
 FLAT = 1e-12  # a weighted variance, in squared radii, too small to give a slope
@@ -41,8 +41,7 @@ def window_at(X: np.ndarray, y: np.ndarray, trust: np.ndarray, size: int, point:
     return Window(radius, rows, weights, shares, to_slopes @ rise / unit, float(y[rows[0]] + shares @ rise))
 
 
-# Reordering the sums lets the compiler add several rows at once.
-@numba.njit(fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+@summing
 def _sums(
     x: np.ndarray,
     y: np.ndarray,

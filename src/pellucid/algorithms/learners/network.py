@@ -250,7 +250,7 @@ def _start(design: Design, settings: Settings, random: np.random.RandomState) ->
                 for array, values in zip(arrays, given, strict=True):
                     shaped(np.asarray(values, np.float64), *array.shape)
                     array[:] = values
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 shapes = ", ".join(" × ".join(map(str, array.shape)) for array in arrays)
                 raise InputError(
                     f"{name} does not fit the layers. Give lists of numbers of sizes {shapes}."

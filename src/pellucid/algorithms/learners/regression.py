@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.linalg.lapack import dgeqrt, dtrtri
+lazy from scipy.special import ndtr, stdtr
 
 from pellucid.algorithms.learners.limits import shaped
 from pellucid.algorithms.workers import blocks
@@ -58,9 +60,12 @@ def cached_blocks(table: np.ndarray, fewest_rows: int = 256) -> list[slice]:
 
 def _reflected(table: np.ndarray) -> np.ndarray:
     """Householder's R, by the recursive routine, which is the quicker on few columns."""
-    from scipy.linalg.lapack import dgeqrt
-
     return np.triu(dgeqrt(min(16, *table.shape), table)[0][: table.shape[1]])
+
+
+def inverted(upper: np.ndarray) -> np.ndarray:
+    """The inverse of a square's upper triangle."""
+    return dtrtri(np.triu(upper).T, lower=True, overwrite_c=True)[0].T if len(upper) else upper
 
 
 def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
@@ -73,10 +78,10 @@ def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
     require_finite(noise)
     count = terms.shape[1]
     triangular = len(terms) >= count and not np.tril(terms, -1).any()
-    likely = np.flatnonzero((abs(terms.diagonal()) if triangular else lengths) > noise)[:most]
-    if triangular and len(likely) == count:
+    likely = np.flatnonzero((abs(terms.diagonal()) if triangular else lengths) > noise)
+    if triangular and len(likely) == count <= most:
         return Basis(likely, np.eye(count, len(terms)))
-    if len(likely) and (basis := _confirmed(terms, likely, noise, most)):
+    if basis := _confirmed(terms, likely, noise, most):
         return basis
     kept: list[int] = []
     directions = np.zeros((min(most + 1, count), len(terms)))
@@ -93,11 +98,19 @@ def independent(terms: np.ndarray, removed: np.ndarray, most: int) -> Basis:
 
 
 def _confirmed(terms: np.ndarray, likely: np.ndarray, noise: np.ndarray, most: int) -> Basis | None:
-    """One factorisation in place of a loop, if `likely` are just the terms that the loop would keep."""
-    directions, parts = np.linalg.qr(terms[:, likely])
-    if (abs(parts.diagonal()) <= noise[likely]).any():
+    """A few factorisations in place of a loop, if they find just the terms that the loop would keep."""
+    for _ in range(3):
+        candidates, likely = likely, likely[:most]
+        directions, parts = np.linalg.qr(terms[:, likely])
+        redundant = np.flatnonzero(abs(parts.diagonal()) <= noise[likely])
+        if not len(redundant):
+            break
+        likely = np.delete(candidates, redundant)
+    if len(redundant) or not len(likely):
         return None
     passed = np.delete(np.arange(likely[-1] + 1 if len(likely) == most else terms.shape[1]), likely)
+    if not len(passed):
+        return Basis(likely, directions.T)
     explained = directions @ (directions.T @ terms[:, passed] * (likely[:, None] < passed))
     if (np.linalg.norm(terms[:, passed] - explained, axis=0) > noise[passed]).any():
         return None
@@ -106,7 +119,5 @@ def _confirmed(terms: np.ndarray, likely: np.ndarray, noise: np.ndarray, most: i
 
 def judge(estimates: np.ndarray, errors: np.ndarray, freedom: int | None = None) -> Inference:
     """Two-sided tests against zero: Student's t, or normal without degrees of `freedom`."""
-    from scipy.special import ndtr, stdtr
-
     tail = -abs(estimates) / np.where(errors > 0, errors, np.nan)
     return Inference(estimates, errors, 2 * (ndtr(tail) if freedom is None else stdtr(freedom, tail)))

@@ -12,6 +12,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 FAN = 16
+GROUP = 4  # centres measured together, as many as the processor's registers hold
 _WORD, _LONG = ir.IntType(32), ir.IntType(64)
 _NUMBERS, _KEYS = ir.VectorType(ir.DoubleType(), FAN), ir.VectorType(_WORD, FAN)
 
@@ -62,6 +63,31 @@ def _gap_to_box(builder: Any, value: Any, low: Any, high: Any) -> Any:
 
 measure_boxes = _measure(_gap_to_box)
 measure_points = _measure(lambda builder, value, point, _: builder.fsub(point, value))
+
+
+@intrinsic
+def measure_centres(_: Any, points: Any, block: Any, centres: Any, first: Any, squares: Any) -> Any:
+    """From a block of `points` to a group of `centres`, into that block's lanes of a line of `squares` each."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        def at(argument: int, line: Any, length: Any, place: Any, item: Any) -> Any:
+            offset = builder.add(builder.mul(line, length), place)
+            return _at(context, builder, signature.args[argument], args[argument], offset, item)
+
+        blocks, columns, _ = cgutils.unpack_tuple(
+            builder, context.make_array(points)(context, builder, args[0]).shape
+        )
+        totals = [cgutils.alloca_once_value(builder, _NUMBERS(None)) for _ in range(GROUP)]
+        with cgutils.for_range(builder, columns) as loop:
+            values = builder.load(at(0, args[1], columns, loop.index, _NUMBERS), align=8)
+            for member, total in enumerate(totals):
+                centre = at(2, builder.add(args[3], _LONG(member)), columns, loop.index, ir.DoubleType())
+                gap = builder.fsub(values, _everywhere(builder, builder.load(centre)))
+                builder.store(builder.fadd(builder.load(total), builder.fmul(gap, gap)), total)
+        for member, total in enumerate(totals):
+            builder.store(builder.load(total), at(4, _LONG(member), blocks, args[1], _NUMBERS), align=8)
+
+    return types.void(points, types.intp, centres, types.intp, squares), generate
 
 
 @intrinsic

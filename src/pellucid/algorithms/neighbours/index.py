@@ -10,7 +10,7 @@ from pellucid.algorithms.neighbours.fans import FAN
 from pellucid.errors import InputError
 
 NOWHERE = 1e300  # fills the unused lanes; its square is infinite
-WIDE_COLUMNS, WIDE_ROWS = 16, 1024  # from here on, boxes rule out less than a matrix product does
+WIDE_COLUMNS, WIDE_ROWS = 16, 512  # from here on, boxes rule out less than a matrix product does
 
 
 class Index(NamedTuple):

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.kernels import inner, kernel
 from pellucid.algorithms.neighbours.fans import FAN, last_key, measure_boxes, measure_points, next_key
-from pellucid.algorithms.neighbours.index import NOWHERE, Index
+from pellucid.algorithms.neighbours.index import Index
 from pellucid.algorithms.workers import blocks
 
 TIED = 1 + 1e-12  # squared distances within this ratio differ only by rounding
@@ -40,7 +41,7 @@ def search(
         queries, places = index.place(X[block]), np.arange(block.start, block.stop)
         if len(index.low) and min(rows, len(queries)) > 2000:  # close queries take the same branches
             cells = np.empty(len(queries), np.uint16)
-            _locate(queries, *_extent(index), cells)
+            _locate(queries, *_extent(queries), cells)
             visits = cells.argsort(kind="stable")
             queries, places = queries.take(visits, axis=0), visits + block.start
         floors = _floors(index, queries) if len(index.coarse) else _NO_FLOORS
@@ -74,8 +75,9 @@ def squared_reach(index: Index, radius: float) -> float:
     return min(radius / index.unit, 1e149) ** 2 * TIED
 
 
-def _extent(index: Index) -> tuple[np.ndarray, np.ndarray]:
-    return index.low[0].min(axis=1), index.high[0][:, index.high[0, 0] != NOWHERE].max(axis=1)
+def _extent(queries: np.ndarray) -> np.ndarray:
+    """The least and most of each column, but for the few far values that would crowd the rest into one cell."""
+    return np.sort(queries[:: len(queries) // 100], axis=0)[[1, -2]]
 
 
 @kernel
@@ -113,6 +115,14 @@ def _least_of_fans(values: np.ndarray, least: np.ndarray) -> None:
             target[query] = source[query] if source[query] < target[query] else target[query]
 
 
+@inner
+def _repeats(queries: np.ndarray, query: int) -> bool:
+    column = 0
+    while column < queries.shape[1] and queries[query, column] == queries[query - 1, column]:
+        column += 1
+    return column == queries.shape[1]
+
+
 @kernel
 def _walk(
     points: np.ndarray,
@@ -138,6 +148,12 @@ def _walk(
     for query in range(first, len(queries)):
         if start + len(order) > len(rows):
             return query - first
+        if query > first and _repeats(queries, query):  # as rows of whole numbers often do
+            for at in range(starts[query - first - 1], starts[query - first]):
+                squares[start], rows[start] = squares[at], rows[at]
+                start += 1
+            starts[query - first + 1] = start
+            continue
         bound, end, full = limit, start, start + k
         level, node, least = 0, 0, 0
         while level >= 0:
@@ -160,20 +176,19 @@ def _walk(
             measure_points(points, points, child, queries, query, measured, keys, leaves)
             key = next_key(keys, leaves, 0)
             while key <= last_key(bound):
-                square, row = measured[key % FAN], order[child * FAN + key % FAN]
+                square, row = measured[key & FAN - 1], order[unsigned(child * FAN + (key & FAN - 1))]
                 key = next_key(keys, leaves, key + 1)
-                at = min(end, full)
-                while at > start and (
-                    squares[at - 1] > square or (squares[at - 1] == square and rows[at - 1] > row)
-                ):
-                    to = end if at == full else at  # the k-th, once displaced, may still be a tie
-                    squares[to], rows[to] = squares[at - 1], rows[at - 1]
-                    at -= 1
-                to = end if at == full else at
-                squares[to], rows[to] = square, row
+                # Insert it in order. The k-th, once displaced, goes to the end: it may still be a tie.
+                hole = unsigned(end)
+                for place in range(min(end, full) - 1, start - 1, -1):
+                    at = unsigned(place)
+                    if squares[at] <= square and (squares[at] < square or rows[at] < row):
+                        break
+                    squares[hole], rows[hole], hole = squares[at], rows[at], at
+                squares[hole], rows[hole] = square, row
                 if k and end + 1 >= full:
-                    bound = squares[full - 1] * TIED
-                end += end < full or (keep_ties and squares[end] <= bound)
+                    bound = squares[unsigned(full - 1)] * TIED
+                end += end < full or (keep_ties & (squares[unsigned(end)] <= bound))
         start = full
         for at in range(full, end):
             squares[start], rows[start] = squares[at], rows[at]

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
 from pellucid.algorithms.kernels import inner, kernel
 from pellucid.algorithms.neighbours.search import TIED
@@ -57,9 +58,9 @@ def vote(
         for at in range(start, end if weighted else start):
             closest = min(closest, squares[at])
         for at in range(start, end):
-            weight = _weight(squares[at], closest, weighted)
+            weight, outcome = _weight(squares[unsigned(at)], closest, weighted), outcomes[unsigned(at)]
             total += weight
-            votes[int(outcomes[at]) if classes else 0] += weight if classes else weight * outcomes[at]
+            votes[unsigned(int(outcome) if classes else 0)] += weight if classes else weight * outcome
         for label in range(classes):
             most = max(most, votes[label])
         for label in range(classes):

@@ -118,7 +118,7 @@ class Grid:
 
     def sides(
         self, rows: np.ndarray, output: np.ndarray, value: np.ndarray, weight: np.ndarray, outputs: int
-    ) -> "Sides":
+    ) -> Sides:
         histogram = np.zeros((len(self.columns), self.bins, outputs + 1))
         _count(self.codes, rows, output, value, weight, histogram)
         return Sides(np.ascontiguousarray(histogram.transpose(2, 0, 1)), self.is_category)

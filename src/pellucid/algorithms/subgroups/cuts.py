@@ -23,7 +23,7 @@ class Group:
 
     rows: np.ndarray
     path: tuple[Test, ...] = ()
-    children: list["Group"] = field(default_factory=list)
+    children: list[Group] = field(default_factory=list)
     tests: tuple[Test, ...] = ()
     gain: float = 0  # the deviance that its split explains
     surplus: float = 0  # that gain, less what chance could give

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from sklearn.decomposition import PCA
+lazy from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 from pellucid.algorithms.learners import Data, em, kmeans
 from pellucid.algorithms.replay import drain
@@ -63,8 +65,6 @@ class ClusterComparison:
 
 def silhouettes(X: np.ndarray, labels: np.ndarray) -> np.ndarray | None:
     """One for each row, 0 for a row that is alone. Undefined for one cluster, or as many as rows."""
-    from sklearn.metrics import silhouette_samples
-
     if not 1 < len(np.unique(labels)) < len(X):
         return None
     centred = X - X.mean(axis=0)  # distances come from dot products, which a far origin would spoil
@@ -74,8 +74,6 @@ def silhouettes(X: np.ndarray, labels: np.ndarray) -> np.ndarray | None:
 def compare_clusters(
     table: Table, question: Question, options: ClusterOptions, progress: Progress = silently
 ) -> ClusterComparison:
-    from sklearn.metrics import adjusted_rand_score
-
     problem = pose(table, LEARNERS["kmeans"], question)
     X, notes = _prepared(problem, options)
     order = np.random.default_rng(options.seed).permutation(len(X))
@@ -139,8 +137,6 @@ def _prepared(problem: Problem, options: ClusterOptions) -> tuple[np.ndarray, li
         )
     )
     if X.shape[1] > MOST_COLUMNS:
-        from sklearn.decomposition import PCA
-
         X = PCA(min(COMPONENTS, len(X)), random_state=options.seed).fit_transform(X)
         notes.append(f"The table is wide, so both saw its first {X.shape[1]} principal components.")
     elif any(len(np.unique(column)) == 2 for column in X.T):

@@ -5,6 +5,7 @@ import warnings
 from typing import NamedTuple
 
 import numpy as np
+lazy from sklearn.model_selection import KFold, StratifiedKFold
 
 from pellucid.analysis.learning.problem import Problem
 from pellucid.data.notes import counted, listed, quoted
@@ -66,8 +67,6 @@ def hold_out(problem: Problem, share: float, seed: int = 0, deal: str = "stratif
 
 def k_folds(problem: Problem, count: int, seed: int = 0, deal: str = "stratified") -> Splits:
     """Every row is tested once. As many folds as rows leaves out one record at a time."""
-    from sklearn.model_selection import KFold, StratifiedKFold
-
     rows, (unit_of, strata) = problem.rows, _units(problem)
     if not 2 <= count <= len(rows):
         raise InputError(

@@ -29,7 +29,7 @@ class Lesson:
     def fit(self) -> Model:
         return self._finish(drain(self._steps()))
 
-    def replay(self) -> "Run":
+    def replay(self) -> Run:
         recording = record(self._steps())
         return Run(self, recording, self._finish(recording.steps[-1]))
 

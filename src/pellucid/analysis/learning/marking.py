@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
+lazy from sklearn.metrics import adjusted_rand_score, precision_recall_fscore_support, roc_auc_score
 
 from pellucid.analysis.map_result import Outcome
 
@@ -15,7 +17,7 @@ class Marks(NamedTuple):
     guesses: np.ndarray  # the baseline's outputs
 
     @classmethod
-    def pooled(cls, parts: Sequence["Marks"]) -> "Marks":
+    def pooled(cls, parts: Sequence[Marks]) -> Marks:
         order = np.argsort(np.concatenate([part.rows for part in parts]))
         return cls(*(np.concatenate(field)[order] for field in zip(*parts, strict=True)))
 
@@ -35,12 +37,10 @@ class Marks(NamedTuple):
         return {"total": len(self.rows), "mse": mse, "r2": r2, "baseline": baseline}
 
     def _of_classes(self, outcome: Outcome) -> dict[str, Any]:
-        from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
-
         truth, said, count = self.truth.astype(int), self.outputs.argmax(axis=1), len(outcome.classes)
         confusion = crossed(truth, said, count, count)
         precision, recall, *_ = precision_recall_fscore_support(
-            truth, said, labels=range(count), zero_division=np.nan
+            truth, said, labels=range(count), average=None, zero_division=np.nan
         )
         by_class = {
             name: {"precision": _defined(precision[place]), "recall": _defined(recall[place])}
@@ -73,9 +73,6 @@ def fold_figures(folds: Sequence[Marks], outcome: Outcome) -> dict[str, Any]:
 
 def agreement(marks: Marks, reference: Outcome) -> dict[str, Any]:
     """How clusters compare with classes that the learner never saw. `matched` pairs them off one to one."""
-    from scipy.optimize import linear_sum_assignment
-    from sklearn.metrics import adjusted_rand_score
-
     known = ~np.isnan(truth := reference.values[marks.rows])
     truth, clusters = truth[known].astype(int), marks.outputs.argmax(axis=1)[known]
     counts = crossed(truth, clusters, len(reference.classes), marks.outputs.shape[1])

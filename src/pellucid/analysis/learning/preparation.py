@@ -38,7 +38,7 @@ class Scaling(NamedTuple):
     spread: float = 1.0
 
     @classmethod
-    def of(cls, values: np.ndarray, how: str | float) -> "Scaling":
+    def of(cls, values: np.ndarray, how: str | float) -> Scaling:
         if not isinstance(how, str):
             return cls(0.0, float(how))
         low, high = float(values.min()), float(values.max())
@@ -97,7 +97,7 @@ class Preparation:
     target: Scaling = Scaling()  # noqa: RUF009 (a tuple)
 
     @classmethod
-    def fit(cls, problem: Problem, rows: np.ndarray, learner: Learner, recipe: Recipe) -> "Preparation":
+    def fit(cls, problem: Problem, rows: np.ndarray, learner: Learner, recipe: Recipe) -> Preparation:
         features, outcome = problem.schema.features, problem.outcome
         scale = recipe.scale or learner.scale
         if learner.takes != "numbers" and (scale != "none" or recipe.encoding or recipe.weights):

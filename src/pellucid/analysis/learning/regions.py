@@ -89,6 +89,6 @@ def _checked_spans(spans: Any) -> tuple[Span, Span]:
         (left, right), (bottom, top) = ((float(low), float(high)) for low, high in spans)
         if 0 < right - left < np.inf and 0 < top - bottom < np.inf:
             return (left, right), (bottom, top)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"bounds must be ((left, right), (bottom, top)), each pair rising, not {spans!r}.")

@@ -33,7 +33,7 @@ def settings_from(learner: Learner, given: Iterable[str] = (), seed: int = 0, ro
             raise InputError(f"{learner.name} has no setting {quoted(spelling)}. {real}")
         try:
             chosen[name] = _typed(_parsed(text), hints[name])
-        except (ValueError, OverflowError, RecursionError):
+        except ValueError, OverflowError, RecursionError:
             raise InputError(f"--set {name} takes {_described(hints[name])}, not {quoted(text)}.") from None
     return learner.algorithm.Settings(**chosen)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+lazy from PIL import Image, ImageDraw
 
 from pellucid.analysis.sketch.evaluation import split
 from pellucid.analysis.sketch.features import PAD, chosen, far_outside, measure
@@ -121,8 +122,6 @@ def _csv(frame: pl.DataFrame) -> str:
 
 def _picture(strokes: Strokes) -> bytes:
     """As on the pad. A drawing from a larger surface is moved and shrunk to fit."""
-    from PIL import Image, ImageDraw
-
     if far_outside(strokes):
         points = np.concatenate(strokes)
         middle = (points.min(axis=0) + points.max(axis=0)) / 2

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.spatial import ConvexHull, QhullError
 
 from pellucid.algorithms import ink
 from pellucid.algorithms.ink_directions import direction_histograms
@@ -61,7 +62,7 @@ def inked(strokes: Sequence[Any]) -> tuple[np.ndarray, ...]:
         shaped = all(array.ndim == 2 and array.shape[1] == 2 for array in arrays)
         if not arrays or (shaped and np.abs(np.concatenate(arrays)).max() < 1e100):
             return arrays
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError("A drawing must be a list of strokes, each a list of [x, y] pairs of finite numbers.")
 
@@ -95,7 +96,7 @@ def _block(feature: Feature, drawings: Sequence[Strokes]) -> np.ndarray:
         block = np.array(values, np.float64).reshape(len(values), -1)
         if block.size and np.isfinite(block).all():
             return block
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(
         f"The feature {feature.name} must give the same count of finite numbers for every drawing."
@@ -109,8 +110,6 @@ def far_outside(strokes: Strokes) -> bool:
 
 def rotated_box(strokes: Strokes) -> np.ndarray:
     """(4, 2): the corners, in order, of the smallest rectangle at any angle that holds the drawing."""
-    from scipy.spatial import ConvexHull, QhullError
-
     points = np.concatenate(strokes)
     try:
         hull = points[ConvexHull(points).vertices]

@@ -120,7 +120,7 @@ class Recogniser:
         shares = self.shares(self.place([drawing.strokes for drawing in drawings]))
         return [self.labels[at] for at in shares.argmax(axis=1)]
 
-    def with_drawing(self, drawing: Drawing) -> "Recogniser":
+    def with_drawing(self, drawing: Drawing) -> Recogniser:
         """One that also knows this drawing, in the last training place. Scaling and projection stay."""
         labels, point = tuple(dict.fromkeys((*self.labels, drawing.label))), self.place([drawing.strokes])
         seen = np.vstack([self.neighbours.X, self.view(point)])

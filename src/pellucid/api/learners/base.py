@@ -1,12 +1,15 @@
 """What every learner's estimator shares: checking input, fitting, replaying and explaining."""
 
+import math
+from copy import deepcopy
 from dataclasses import fields
+from functools import lru_cache
 from numbers import Integral
 from os import PathLike, fspath
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_classifier, is_regressor
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier, is_regressor
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -17,6 +20,29 @@ from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.outcome import default_event
 from pellucid.api.replay import Explained, Replay
 from pellucid.data.names import numbered_names
+lazy from pellucid.analysis.learning.saving import plain, unprepared
+lazy from pellucid.analysis.model_file import Saved, Wrapping, write_model
+
+
+@lru_cache(maxsize=4)
+def _numbered(columns: int) -> tuple[str, ...]:
+    return tuple(numbered_names(columns))
+
+
+def _is_plain(array: Any, dimensions: int) -> bool:
+    """Such an array of finite numbers can skip scikit-learn's checks, which take longer than a small fit."""
+    if type(array) is not np.ndarray or array.ndim != dimensions or array.dtype.kind not in "fiub":
+        return False
+    flat = array.ravel("K")
+    return bool(array.size and (array.dtype.kind != "f" or math.isfinite(np.vdot(flat, flat))))
+
+
+def _classes(y: np.ndarray) -> np.ndarray:
+    """A few whole numbers or strings are plainly classes. scikit-learn judges the rest, which is slower."""
+    if y.dtype.kind in "biuU" and 2 * len(classes := np.unique(y)) <= len(y):
+        return classes
+    check_classification_targets(y)
+    return np.unique(y)
 
 
 class LearnerEstimator(BaseEstimator):
@@ -34,7 +60,7 @@ class LearnerEstimator(BaseEstimator):
 
         This estimator is left as it was; the replay's `estimator` is a fitted copy.
         """
-        twin = clone(self)
+        twin = self._unfitted()
         run = twin._lesson(X, y, columns).replay()
         return Replay(run, twin._adopt(run.lesson, run.model))
 
@@ -44,14 +70,15 @@ class LearnerEstimator(BaseEstimator):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a file for `pellucid.load` and `pellucid predict`. It holds the training rows."""
-        from pellucid.analysis.model_file import write_model
-
         write_model(fspath(path), self._saved())
 
-    def _saved(self) -> Any:
-        from pellucid.analysis.learning.saving import plain, unprepared
-        from pellucid.analysis.model_file import Saved, Wrapping
+    def _unfitted(self) -> Self:
+        """As scikit-learn's `clone`, which takes a quarter as long as a small fit."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = {name: deepcopy(held) for name, held in vars(self).items() if name[-1] != "_"}
+        return twin
 
+    def _saved(self) -> Any:
         check_is_fitted(self)
         model = unprepared(self.lesson_, self.model_)
         parameters = {name: plain(value) for name, value in self.get_params().items()}
@@ -71,13 +98,21 @@ class LearnerEstimator(BaseEstimator):
 
     def _training_rows(self, X: Any, y: Any) -> tuple[np.ndarray, Any, tuple[tuple[str, ...], ...]]:
         """The checked X and y, and each column's levels. Learners of categories or text replace this."""
-        if is_classifier(self) or is_regressor(self):
+        supervised = isinstance(self, ClassifierMixin | RegressorMixin)
+        if _is_plain(X, 2) and (not supervised or (_is_plain(y, 1) and len(X) == len(y))):
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_ = X.shape[1]
+            return np.ascontiguousarray(X, np.float64), y if supervised else None, ()
+        if supervised:
             X, y = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=is_regressor(self))
             return X, y, ()
         return validate_data(self, X, dtype=np.float64, order="C"), None, ()
 
     def _rows(self, X: Any) -> np.ndarray:
         """New rows. A data frame's columns are matched by name."""
+        unnamed = hasattr(self, "model_") and not hasattr(self, "feature_names_in_")
+        if unnamed and _is_plain(X, 2) and X.shape[1] == self.n_features_in_:
+            return np.ascontiguousarray(X, np.float64)
         check_is_fitted(self)
         return validate_data(self, self._in_order(X), reset=False, dtype=np.float64, order="C")
 
@@ -102,13 +137,12 @@ class LearnerEstimator(BaseEstimator):
         settings, target = self._settings(), getattr(y, "name", None) or "y"
         heading = getattr(X, "columns", [getattr(X, "name", None)])
         X, y, levels = self._training_rows(X, y)
-        columns = tuple(getattr(self, "feature_names_in_", numbered_names(X.shape[1] if X.ndim == 2 else 1)))
+        columns = tuple(getattr(self, "feature_names_in_", ())) or _numbered(X.shape[1] if X.ndim == 2 else 1)
         if X.ndim == 1 and isinstance(heading[0], str) and heading[0]:  # a named column of texts
             columns = (heading[0],)
         classes, positive = [], None
         if is_classifier(self):
-            check_classification_targets(y)
-            self.classes_ = np.unique(y)
+            self.classes_ = _classes(y)
             y = np.searchsorted(self.classes_, y)  # quicker than sorting the rows
             classes = [str(label) for label in self.classes_]
             positive = default_event(classes, y)

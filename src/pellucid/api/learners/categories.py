@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
+lazy import narwhals as nw
 
 from pellucid.algorithms.learners.codes import rank_codes
 from pellucid.api.learners.base import LearnerClassifier
@@ -73,8 +74,6 @@ def _columns(X: Any) -> list[np.ndarray]:
     if hasattr(X, "columns") and all(X.shape):
         if hasattr(X, "iloc"):
             return [np.asarray(column) for _, column in X.items()]
-        import narwhals as nw
-
         return [np.array(column.to_list(), object) for column in nw.from_native(X).iter_columns()]
     if isinstance(X, list | tuple):
         if len({len(row) for row in X if isinstance(row, list | tuple)}) > 1:

@@ -67,7 +67,9 @@ class GaussianMixture(DensityMixin, LearnerEstimator):
         check_whole("n_samples", n_samples, 1)
         random, model = check_random_state(self.random_state), self.model_
         counts = random.multinomial(n_samples, model.weights)
-        rows = map(random.multivariate_normal, model.means, map(whole, model.covariances), counts)
+        rows = map(
+            random.multivariate_normal, model.means, map(whole, model.covariances), counts, strict=False
+        )
         return np.vstack(list(rows)), np.repeat(np.arange(len(counts)), counts)
 
     def _adopt(self, lesson: Lesson, model: Any) -> Self:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, clone
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.api.learners.base import LearnerEstimator
@@ -34,7 +34,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Le
         return self._adopt(lesson, lesson.fit())
 
     def replay(self, X: Any, y: Any = None, columns: Any = (), sample_weight: Any = None) -> Replay:
-        twin = clone(self)
+        twin = self._unfitted()
         run = _weighted(twin._lesson(X, y, columns), sample_weight).replay()
         return Replay(run, twin._adopt(run.lesson, run.model))
 

@@ -46,18 +46,6 @@ class _Neighbours(LearnerEstimator):
             distances, rows = nearest(self.model_.tree, self._rows(X), int(k))
         return (distances, rows) if return_distance else rows
 
-    def _rows(self, X: Any) -> np.ndarray:
-        """On a small table, checking a plain array the general way takes longer than the search."""
-        plain = type(X) is np.ndarray and X.dtype == np.float64 and X.size and hasattr(self, "model_")
-        if (
-            plain
-            and X.shape[1:] == (self.n_features_in_,)
-            and not hasattr(self, "feature_names_in_")
-            and np.isfinite(X).all()
-        ):
-            return X
-        return super()._rows(X)
-
     def _adopt(self, lesson: Lesson, model: Any) -> Self:
         self.n_samples_fit_, self.effective_metric_ = len(model.X), "euclidean"
         return super()._adopt(lesson, model)

@@ -4,10 +4,9 @@ from typing import Any, Self
 
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.api.learners.base import LearnerRegressor
-from pellucid.api.learners.quick_checks import QuickChecks
 
 
-class LinearRegression(QuickChecks, LearnerRegressor):
+class LinearRegression(LearnerRegressor):
     """Least squares, on each column's powers up to `degree`.
 
     `estimates_`, `standard_errors_` and `p_values_` start with the intercept, and are NaN where not valid.

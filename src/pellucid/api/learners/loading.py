@@ -1,13 +1,14 @@
 """A learner's model file back to an estimator."""
 
+from importlib import import_module
 from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
 from sklearn.base import is_classifier, is_regressor
 
-import pellucid
 from pellucid.analysis.learning.model import LearnerModel
+from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.model_file import Saved, Wrapping, write_model
 from pellucid.api.replay import Explained
 from pellucid.api.tables import table_from
@@ -66,8 +67,9 @@ class TableLearner:
 
 def estimator_type(learner: str, gives_number: bool) -> Any:
     """The public estimator of a learner. Of two, the regressor or the classifier."""
-    homes = (name for name, home in pellucid._HOMES.items() if home.startswith("learners."))
-    found = [kind for name in homes if getattr(kind := getattr(pellucid, name), "_learner", "") == learner]
+    module = import_module(f"{__package__}.{LEARNERS[learner].module}")
+    public = (kind for name, kind in vars(module).items() if not name.startswith("_"))
+    found = [kind for kind in public if isinstance(kind, type) and getattr(kind, "_learner", "") == learner]
     return max(found, key=lambda kind: is_regressor(kind()) == gives_number)
 
 

@@ -9,12 +9,11 @@ from sklearn.exceptions import ConvergenceWarning
 from pellucid.algorithms.learners.logistic import scores_of
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.api.learners.base import LearnerClassifier
-from pellucid.api.learners.quick_checks import QuickChecks
 from pellucid.views.learners.logistic import CAUTIONS
 
 
-class LogisticRegression(QuickChecks, LearnerClassifier):
-    """Minimises the summed log loss plus Σ coef² / 2C. `C=inf` or `penalty=None` removes the penalty.
+class LogisticRegression(LearnerClassifier):
+    """Minimises the summed log loss plus Σ coef² / 2C, or `alpha` × Σ coef² / 2. `penalty=None` removes that.
 
     `estimates_`, `standard_errors_` and `p_values_` have a row for each later class against the first, and
     start with the intercept. Errors and p-values are NaN unless the fit is unpenalised and finite.
@@ -27,12 +26,13 @@ class LogisticRegression(QuickChecks, LearnerClassifier):
         penalty: str | None = "l2",
         *,
         C: float = 1.0,
+        alpha: float | None = None,
         fit_intercept: bool = True,
         tol: float = 1e-4,
         max_iter: int = 100,
         random_state: Any = 0,
     ) -> None:
-        self.penalty, self.C, self.fit_intercept = penalty, C, fit_intercept
+        self.penalty, self.C, self.alpha, self.fit_intercept = penalty, C, alpha, fit_intercept
         self.tol, self.max_iter = tol, max_iter
         self.random_state = random_state  # accepted as in scikit-learn; the fit draws no random numbers
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from pellucid.algorithms.scores import has_signal
 from pellucid.analysis.comparing.entrants import training_of
 from pellucid.analysis.comparing.field import set_field
 from pellucid.analysis.map_job import FEWEST_ROWS
@@ -102,6 +103,7 @@ def suspect_labels(
     shares, own = predictor.out_of_bag(training.codes, fitted.out_of_bag), training.targets.output
     # A rare class is unlikely everywhere, so its rows must also look less like it than the average row does.
     unlike = shares[np.arange(len(own)), own] < training.targets.mean()[own] / 2
+    unlike &= has_signal(fitted.out_of_bag, training.targets, training.units)  # or the trees know no better
     found = {
         int(problem.rows[i]): f"labelled {classes[own[i]]}, but looks like {classes[shares[i].argmax()]} "
         f"({percent(shares[i].max())})"

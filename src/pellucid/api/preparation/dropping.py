@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+lazy from sklearn.base import clone
 
 from pellucid.api.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns
@@ -93,8 +94,6 @@ def _kept(table: Table, wanted: tuple[str, ...], column: str | None) -> np.ndarr
 
 
 def _predict(estimator: Any, table: Table, scaler: Scaler, target: str, asked: Table) -> list[Any]:
-    from sklearn.base import clone
-
     def inputs(rows: Table) -> np.ndarray:
         return scaler.apply(rows)[[rows.column(name).name for name in scaler.columns]].to_numpy()
 

@@ -31,7 +31,7 @@ class Scaler:
     source: str | None = None  # the file that it was learned from, which `save` must not replace
 
     @classmethod
-    def fit(cls, table: Table, how: str, columns: list[str], weights: Mapping[str, float]) -> "Scaler":
+    def fit(cls, table: Table, how: str, columns: list[str], weights: Mapping[str, float]) -> Scaler:
         if how not in SCALES:
             raise InputError(f"how is {how!r}. Choose one of: {', '.join(SCALES)}.")
         if not all(0 < weight < math.inf for weight in weights.values()):
@@ -58,13 +58,13 @@ class Scaler:
         write_atomically(fspath(path), json.dumps({name: x._asdict() for name, x in self.columns.items()}))
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Scaler":
+    def load(cls, path: str | PathLike[str]) -> Scaler:
         try:
             saved = json.loads(Path(path).read_bytes())
             columns = {name: Scaling(float(x["centre"]), float(x["spread"])) for name, x in saved.items()}
             if all(math.isfinite(centre) and 0 < spread < math.inf for centre, spread in columns.values()):
                 return cls(columns)
-        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        except OSError, ValueError, TypeError, KeyError, AttributeError:
             pass
         raise InputError(f"Cannot read a scaler from {fspath(path)}. Give a file that Scaler.save wrote.")
 

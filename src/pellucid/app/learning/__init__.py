@@ -18,6 +18,7 @@ from pellucid.app.learning.painted import painted_csv
 from pellucid.app.learning.worker import Worker
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analyses, NotKeptError
+lazy from pellucid.data.examples import EXAMPLES
 
 LARGEST_REQUEST = 256 << 10
 
@@ -39,8 +40,6 @@ async def _replay(request: Request) -> Response:
 
 def _source(request: Request, table: object) -> str:
     """A request names a built-in or an upload. Only the store turns that into a path."""
-    from pellucid.data.examples import EXAMPLES
-
     if table in [f"example:{name}" for name in EXAMPLES]:
         return str(table)
     if not (isinstance(table, str) and table.isalnum()):

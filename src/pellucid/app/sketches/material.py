@@ -20,7 +20,7 @@ class Material:
     test: list[Stored]
 
     @classmethod
-    def of(cls, source: str, rows: list[Stored]) -> "Material":
+    def of(cls, source: str, rows: list[Stored]) -> Material:
         row_of = {row.drawing: row for row in rows}
         training, test = ([row_of[drawing] for drawing in half] for half in split(list(row_of)))
         return cls(source, training, test)

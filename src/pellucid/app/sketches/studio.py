@@ -31,7 +31,7 @@ class Ready:
     taught: Recogniser
     corrections: list[Stored]
 
-    def knowing(self, corrections: list[Stored]) -> "Ready":
+    def knowing(self, corrections: list[Stored]) -> Ready:
         known = len(self.corrections)
         if [row.id for row in corrections[:known]] != [row.id for row in self.corrections]:
             known = 0

@@ -77,7 +77,7 @@ def _cells(feature: Feature, cells: list[Any]) -> pl.Series:
         return pl.Series(feature.name, cells, pl.String)
     try:
         return pl.Series(feature.name, [x and datetime.fromisoformat(x) for x in cells], pl.Datetime("us"))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(f"Give {feature.name!r} as a date such as 2024-03-31, or as null.") from None
 
 

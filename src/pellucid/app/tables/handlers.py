@@ -18,6 +18,7 @@ from pellucid.app.tables.files import MODEL, download_name, files_of
 from pellucid.app.tables.jobs import Jobs
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analysis, NotKeptError
+lazy from pellucid.data.examples import EXAMPLES
 
 Handler = Callable[[Request, Jobs], Awaitable[Any]]
 MOST_TYPED_CASES = 100
@@ -40,8 +41,6 @@ def _route(method: str, path: str, status: int = 200) -> Callable[[Handler], Han
 
 
 def _examples() -> list[str]:
-    from pellucid.data.examples import EXAMPLES
-
     return list(EXAMPLES)
 
 

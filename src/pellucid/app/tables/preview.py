@@ -10,6 +10,8 @@ from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.errors import InputError
+lazy from pellucid.analysis.follow_up import ending_event, follow_up_columns
+lazy from pellucid.analysis.outcome import read_outcome
 
 FIRST_CELLS, LONGEST_CELL = 4, 60
 
@@ -42,9 +44,6 @@ def _read(source: str, reading: str) -> Table:
 
 
 def _outcome(table: Table, target: str, task: str | None, positive: tuple[str, ...]) -> dict[str, Any]:
-    from pellucid.analysis.follow_up import ending_event, follow_up_columns
-    from pellucid.analysis.outcome import read_outcome
-
     outcome, _ = read_outcome(table, target, task, positive)
     times = follow_up_columns(table, outcome.name) if outcome.classes else []
     timed = ending_event(outcome) if outcome.positive is not None and not positive else outcome

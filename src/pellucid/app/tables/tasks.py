@@ -14,6 +14,17 @@ from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.data.writing import rows_writer, write_atomically
+lazy from pellucid.analysis.map_job import map_with_model
+lazy from pellucid.analysis.model_file import read_model
+lazy from pellucid.analysis.predict import predict_batches
+lazy from pellucid.analysis.predict_export import predictions_dict
+lazy from pellucid.api.map_table import TableMap
+lazy from pellucid.app.learning.answering import answer
+lazy from pellucid.app.tables.cases import explain_cases, inputs_of
+lazy from pellucid.data.batches import read_batches
+lazy from pellucid.render.html import page_answers, render_page
+lazy from pellucid.views.map_report import map_scene
+lazy from pellucid.views.predict_report import predictions_scene
 
 Progress = Callable[[str, float], None]
 Settings = dict[str, Any]
@@ -21,11 +32,6 @@ Settings = dict[str, Any]
 
 def _map(progress: Progress, source: str, reading: Settings, options: Settings, folder: str) -> Settings:
     progress("Reading the table", 0.02)
-    from pellucid.analysis.map_job import map_with_model
-    from pellucid.api.map_table import TableMap
-    from pellucid.app.tables.cases import inputs_of
-    from pellucid.views.map_report import map_scene
-
     run = map_with_model(load_table(source, ReadOptions(**reading)), map_options(options), None, progress)
     progress("Writing the report", 0.9)
     mapped, place = TableMap(run), _created(folder)
@@ -42,12 +48,6 @@ def _predict(
     progress: Progress, model: str, source: str, reading: Settings, options: Settings, folder: str
 ) -> Settings:
     progress("Reading the new cases", 0.05)
-    from pellucid.analysis.model_file import read_model
-    from pellucid.analysis.predict import predict_batches
-    from pellucid.analysis.predict_export import predictions_dict
-    from pellucid.data.batches import read_batches
-    from pellucid.views.predict_report import predictions_scene
-
     fitted, place = read_model(model).model, _created(folder)
     batches = read_batches(source, ReadOptions(**reading), [x.name for x in fitted.schema.features])
     with rows_writer(place / files.ROWS) as write:
@@ -65,14 +65,10 @@ def _predict(
 
 
 def _cases(_: Progress, **arguments: Any) -> Settings:
-    from pellucid.app.tables.cases import explain_cases
-
     return explain_cases(**arguments)
 
 
 def _learn(_: Progress, **arguments: Any) -> Settings:
-    from pellucid.app.learning.answering import answer
-
     return answer(**arguments)
 
 
@@ -82,8 +78,6 @@ def _created(folder: str) -> Path:
 
 
 def _write_reports(folder: Path, scene_of: Callable[[bool], Any], result: Settings) -> None:
-    from pellucid.render.html import page_answers, render_page
-
     scene = scene_of(True)
     write_atomically(folder / files.SCENE, page_answers(scene))
     write_atomically(folder / files.REPORT, render_page(scene))

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from pellucid.errors import InputError
+lazy from pellucid.app.tables.tasks import TASKS
 
 OUT_OF_MEMORY = "This computer ran out of memory. Close other programs, or try a part of the table."
 
@@ -26,8 +27,6 @@ def main() -> None:
 
     def send(kind: str, content: Any) -> None:
         print(json.dumps([kind, content], allow_nan=False), file=messages, flush=True)
-
-    from pellucid.app.tables.tasks import TASKS
 
     while True:
         name, arguments = json.loads(waiting.get())

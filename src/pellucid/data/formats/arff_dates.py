@@ -49,5 +49,5 @@ def _moment(cell: str, layout: str) -> dt.datetime | None:
     try:
         moment = dt.datetime.strptime(cell, layout)
         return moment.astimezone(dt.UTC).replace(tzinfo=None) if moment.tzinfo else moment
-    except (ValueError, OverflowError, re.error):
+    except ValueError, OverflowError, re.error:
         return None

@@ -32,7 +32,7 @@ def reporting_damage(name: str, what: str) -> Iterator[None]:
     """Parsers fail on a damaged file in any way, and a panic in Rust is not even an Exception."""
     try:
         yield
-    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+    except InputError, MemoryError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:
         raise damaged(name, what) from error

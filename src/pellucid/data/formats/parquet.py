@@ -8,7 +8,7 @@ import polars as pl
 
 from pellucid.data import limits
 from pellucid.data.formats.contents import Contents, reporting_damage
-from pellucid.data.frames import declared_kinds, simplified
+from pellucid.data.frames import declared_kinds, is_simple, simplified
 from pellucid.data.names import distinct_names
 from pellucid.data.notes import listed, quoted
 
@@ -25,6 +25,12 @@ def read_parquet(data: bytes, name: str) -> Contents:
 
 
 def plain_contents(frame: pl.DataFrame, name: str) -> Contents:
+    if is_simple(frame):
+        header = tuple(frame.columns)
+        names, notes = distinct_names(header)
+        frame = frame.clone()
+        frame.columns = names
+        return Contents(frame, notes, header=header)
     columns = [leaf for column in frame for leaf in _leaves(column)]
     header = tuple(column.name for column in columns)
     names, notes = distinct_names(header)

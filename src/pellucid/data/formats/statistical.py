@@ -6,24 +6,20 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+lazy import pyreadstat
 
 from pellucid.data import limits
 from pellucid.data.formats import mixed
 from pellucid.data.formats.contents import Contents, damaged, reporting_damage
 from pellucid.data.notes import ColumnNotes, counted, listed, quoted
-from pellucid.errors import InputError
+from pellucid.extras import require_extra
 
 PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
 
 
 def read_statistical(data: bytes, name: str, kind: str, path: Path | None, encoding: str | None) -> Contents:
     what = f"{PROGRAMS[kind]} file"
-    try:
-        import pyreadstat
-    except ImportError:
-        raise InputError(
-            f'{name} comes from {PROGRAMS[kind]}. To read it, run: pip install "pellucid[stats]". Or save it as CSV.'
-        ) from None
+    require_extra("stats", f"Reading the {what} {name}")
     read = getattr(pyreadstat, f"read_{kind}")
     options: dict[str, Any] = {"output_format": "dict"}
     if kind in ("sav", "dta", "sas7bdat"):

@@ -72,7 +72,7 @@ def _formula(lesson: Lesson, step: Step, word: int, label: int) -> str:
 
 
 def _totals(lesson: Lesson, state: Step | Model) -> Figures:
-    words, texts = state.counts.sum(axis=0), state.documents
+    words, texts = state.counts.sum(axis=0).tolist(), state.documents
     each = (
         Figure(lesson.names.classes[label], counted(texts[label], "text"), counted(words[label], "word"))
         for label in _shown_classes(texts)
