@@ -19,7 +19,8 @@ LEAF = 5
 OUR_SHARE = 0.6  # of the columns, for each split; by default a peer tries only their square root
 
 
-def side(grow, table: str, trial: Trial) -> Measured:
+def side(grow, table: str, trial: Trial, **options) -> Measured:
+    grow = partial(grow, **options)
     rows = rows_of(table, trial)
     train, test = (rows.take(part) for part in held_out(rows.y, trial.seed))
     timing = timed(lambda: grow(train, trial.seed), lambda: grow(train.take(slice(500)), trial.seed))
@@ -37,8 +38,8 @@ def ours(rows: Rows, seed: int):
     return lambda X: predictor.predict(bins.codes(X), np.full(len(X), -1))
 
 
-def scikit(package: str, kind: str, rows: Rows, seed: int, share: float | None = None):
-    forest = getattr(import_module(f"{package}.ensemble"), f"{kind}Classifier")
+def scikit(kind: str, rows: Rows, seed: int, share: float | None = None):
+    forest = getattr(import_module("sklearn.ensemble"), f"{kind}Classifier")
     options = {
         "min_samples_leaf": LEAF,
         "max_features": share or "sqrt",
@@ -74,26 +75,28 @@ def lightgbm(rows: Rows, seed: int, share: float | None = None):
     ).predict  # a round is a tree per class
 
 
-def ydf(table: str, trial: Trial) -> Measured:
-    """YDF has no build for this Python, so uv gives it an environment of its own."""
+def apart(peer: str, table: str, trial: Trial, share: float = 0) -> Measured:
+    """A peer with no build for this Python, to which uv gives an environment of its own."""
     from uv import find_uv_bin
 
-    rows, passed = rows_of(table, trial), trial.folder / "ydf.npz"
+    rows, passed = rows_of(table, trial), trial.folder / "apart.npz"
     train, test = (rows.take(part) for part in held_out(rows.y, trial.seed))
-    np.savez(passed, X=train.X, y=train.y, new=test.X, trees=TREES, leaf=LEAF, bag=BAG, seed=trial.seed)
-    script = Path(__file__).with_name("forest_ydf.py")
+    settings = {"peer": peer, "trees": TREES, "leaf": LEAF, "bag": BAG, "share": share, "seed": trial.seed}
+    np.savez(passed, X=train.X, y=train.y, new=test.X, **settings)
+    script = Path(__file__).with_name("forest_apart.py")
     if subprocess.call([find_uv_bin(), "run", "--quiet", "--script", script, passed]):
-        raise Unavailable("no YDF")
+        raise Unavailable(f"no {peer}")
     with np.load(passed) as answer:
         return Measured(float(answer["seconds"]), auc(test.y, answer["chances"]))
 
 
 PEERS = {
-    "scikit-learn's extra trees": partial(scikit, "sklearn", "ExtraTrees"),
-    "scikit-learn's random forest": partial(scikit, "sklearn", "RandomForest"),
-    "Intel's extra trees": partial(scikit, "sklearnex", "ExtraTrees"),
-    "Intel's random forest": partial(scikit, "sklearnex", "RandomForest"),
-    "LightGBM": lightgbm,
+    "scikit-learn's extra trees": partial(side, partial(scikit, "ExtraTrees")),
+    "scikit-learn's random forest": partial(side, partial(scikit, "RandomForest")),
+    "Intel's extra trees": partial(apart, "ExtraTrees"),
+    "Intel's random forest": partial(apart, "RandomForest"),
+    "LightGBM": partial(side, lightgbm),
+    "YDF": partial(apart, "YDF"),
 }
 # With that many columns, the exact searches for a best split take minutes.
 QUICK_SPLITTERS = ("scikit-learn's extra trees", "Intel's extra trees", "LightGBM")
@@ -103,7 +106,7 @@ CASES = [
         SHAPES[table],
         partial(side, ours, table),
         no_lower("AUC"),
-        {name: partial(side, grow, table) for name, grow in PEERS.items()} | {"YDF": partial(ydf, table)},
+        {name: partial(peer, table) for name, peer in PEERS.items()},
         faster(times),
     )
     for table, times in (("planted", 5), ("Khan", 5), ("adult", 2), ("bank", 2))
@@ -114,8 +117,6 @@ CASES.insert(
         CASES[0],
         name="forest-planted-alike",
         job=f"The same, with peers trying {OUR_SHARE:.0%} of the columns, as we do",
-        peers={
-            name: partial(side, partial(PEERS[name], share=OUR_SHARE), "planted") for name in QUICK_SPLITTERS
-        },
+        peers={name: partial(PEERS[name], "planted", share=OUR_SHARE) for name in QUICK_SPLITTERS},
     ),
 )

@@ -40,8 +40,10 @@ class Memory(NamedTuple):
         return np.where(self.hashes[found] == hashes, self.rows[found], -1)
 
     def seen(self, values: Values) -> np.ndarray:
+        return self.same_record(self.twins(values))
+
+    def same_record(self, twins: np.ndarray) -> np.ndarray:
         """Where separate cases share the same values, one more of them is a new case."""
-        twins = self.twins(values)
         return np.where(self.one_record[twins], twins, -1)
 
 
@@ -78,14 +80,24 @@ class ForestMap(NamedTuple):
         )
 
     def place(self, values: Values, threads: int = 1) -> Placement:
-        return Placement.joined(each_block(self._place, values, threads))
+        def settle(rows: np.ndarray) -> Placement:
+            return self._place(rows, self.bins.codes(rows), self.memory.twins(rows))
 
-    def _place(self, values: np.ndarray) -> Placement:
-        twins = self.memory.twins(values)
+        return Placement.joined(each_block(settle, values, threads))
+
+    def examine(
+        self, values: np.ndarray, seen: np.ndarray | None, output: int | None
+    ) -> tuple[Placement, Evidence]:
+        """A few rows' places and whole evidence. Unless `seen` is given, training rows are known by their values."""
+        codes, twins = self.bins.codes(values), self.memory.twins(values)
+        seen = self.memory.same_record(twins) if seen is None else seen
+        return self._place(values, codes, twins), self.predictor.explain(codes, seen, None, output)
+
+    def _place(self, values: np.ndarray, codes: np.ndarray, twins: np.ndarray) -> Placement:
         placed = Placement._make(array[twins] for array in self.training)
         if (new := twins < 0).any():
             values = values[new]
-            neighbours = self.atlas.neighbours(self.bins.codes(values))
+            neighbours = self.atlas.neighbours(codes[new])
             placed.position[new] = place(neighbours, self.atlas.position)
             placed.finest[new] = self.router.route(values, lambda: vote(neighbours, self.islands))
             placed.oddity[new] = find_oddities(self.ranges, self.atlas, values, neighbours.rows, seen=False)

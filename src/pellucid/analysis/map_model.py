@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.values import Values
+from pellucid.algorithms.values import Values, dense_rows
+from pellucid.algorithms.workers import blocks
 from pellucid.analysis.forest_map import ODD_COMBINATION, USUAL, ForestMap, Placement
 from pellucid.analysis.map_fit import MapFit, Progress, fit_map, silently
 from pellucid.analysis.map_result import Hierarchy, Outcome, Score
 from pellucid.analysis.outcome import targets_of
-from pellucid.analysis.predictor import Evidence
 from pellucid.analysis.settings import MapSettings
 from pellucid.analysis.study import Study
 from pellucid.analysis.subgroup_figures import describe_subgroups
@@ -73,22 +73,17 @@ class MapModel(NamedTuple):
 
     def explain(self, values: Values, seen: np.ndarray | None = None) -> list[Explanation]:
         """`seen` says which training row each row is, or -1; by default they are recognised by their values."""
-        seen = self.arrays.memory.seen(values) if seen is None else seen
-        labelled, placed = self.labelled_rows(), self.arrays.place(values)
-        subgroups = self.hierarchy.lift(placed.finest)
+        labelled = self.labelled_rows()
         return [
-            self._explanation(
-                self.arrays.explain(values[row : row + 1], seen[row : row + 1], None, self.explained_output()),
-                labelled, placed.position[row], int(subgroups[row]), int(placed.oddity[row]),
-            )
-            for row in range(len(values))
-        ]  # fmt: skip
+            self._explanation(dense_rows(values, row), None if seen is None else seen[row], labelled)
+            for row in blocks(len(values), 1)
+        ]
 
-    def _explanation(
-        self, evidence: Evidence, labelled: np.ndarray, position: np.ndarray, subgroup: int, oddity: int
-    ) -> Explanation:
+    def _explanation(self, values: np.ndarray, seen: np.ndarray | None, labelled: np.ndarray) -> Explanation:
+        placed, evidence = self.arrays.examine(values, seen, self.explained_output())
+        position, oddity = placed.position[0], int(placed.oddity[0])
         prediction, output, rows, weights, baseline, pushes = (array[0] for array in evidence)
-        classes, features, value = self.outcome.classes, self.schema.features, float(prediction[output])
+        classes, value = self.outcome.classes, float(prediction[output])
         rows, largest = labelled[rows], np.argsort(-np.abs(pushes), kind="stable")[: np.count_nonzero(pushes)]
         outcomes = self.outcome.values[rows]
         return Explanation(
@@ -100,11 +95,9 @@ class MapModel(NamedTuple):
             weights=weights,
             outcomes=(outcomes == output) * 1.0 if classes else outcomes,
             baseline=float(baseline),
-            pushes=dict(
-                zip([features[c].name for c in largest.tolist()], pushes[largest].tolist(), strict=True)
-            ),
+            pushes=dict(zip(self.schema.names[largest].tolist(), pushes[largest].tolist(), strict=True)),
             position=(float(position[0]), float(position[1])),
-            subgroup=subgroup,
+            subgroup=int(self.hierarchy.lift(placed.finest)[0]),
             unusual=oddity != USUAL,
             unusual_reason=self.oddity_reason(oddity),
         )

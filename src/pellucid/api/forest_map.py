@@ -195,20 +195,29 @@ class _ForestMap(TransformerMixin, BaseEstimator):
 
     def _values(self, X: Any) -> Values:
         """Columns match by name if the model and the rows both have names, and otherwise by place."""
-        check_is_fitted(self)
-        data, schema = self._checked(X, reset=False), self.model_.schema
-        if not isinstance(data, Table):
-            if len(schema.features) == data.shape[1] and all(f.kind == "number" for f in schema.features):
-                return data
-            data = as_table(data[:], "X")
-        if not (hasattr(X, "columns") and hasattr(self, "feature_names_in_")):
-            if len(data.columns) != len(self.columns_):
-                raise InputError(
-                    f"X has {len(data.columns)} features, but {type(self).__name__} "
-                    f"is expecting {len(self.columns_)} features as input."
-                )
-            data = as_table(data.cells.rename(dict(zip(data.cells.columns, self.columns_, strict=True))), "X")
-        return schema.encode(data)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        schema, named = self.model_.schema, hasattr(self, "feature_names_in_")
+        if hasattr(X, "columns"):
+            return schema.encode_frame(X, "X", None if named else self._by_place(len(X.columns)))
+        # scikit-learn's checks take longer than one row's answer.
+        plain = type(X) is np.ndarray and X.dtype == float and X.shape[1:] == (len(self.columns_),) and X.size
+        data = (
+            np.require(X, requirements=["C", "W"]) if plain and not named else self._checked(X, reset=False)
+        )
+        if isinstance(data, Table):
+            return schema.encode_frame(data.cells, "X", self._by_place(len(data.columns)))
+        if schema.all_numbers and len(schema.features) == data.shape[1]:
+            return data
+        return schema.encode_frame(data[:], "X", self._by_place(data.shape[1]))
+
+    def _by_place(self, width: int) -> list[str]:
+        if width != len(self.columns_):
+            raise InputError(
+                f"X has {width} features, but {type(self).__name__} "
+                f"is expecting {len(self.columns_)} features as input."
+            )
+        return self.columns_
 
     def _prediction(self, X: Any) -> np.ndarray:
         values = self._values(X)

@@ -74,12 +74,20 @@ class Schema:
         return self.encode(Table(name, cells, cells, tuple(Column(x, "text") for x in cells.columns)))
 
     @cached_property
+    def all_numbers(self) -> bool:
+        return all(feature.kind == "number" for feature in self.features)
+
+    @cached_property
+    def names(self) -> np.ndarray:
+        return np.array([feature.name for feature in self.features], object)
+
+    @cached_property
     def _plain(self) -> PlainRows | None:
         """None if a feature is never plain: a date, or numbers with their own marks or a decimal comma."""
         if any(x.kind == "date" or (x.kind == "number" and x.reading != _USUAL) for x in self.features):
             return None
         return PlainRows(
-            [x.name for x in self.features],
+            self.names.tolist(),
             [_plain_codes(x.levels, x.reading) if x.kind == "category" else None for x in self.features],
         )
 

@@ -73,15 +73,19 @@ def _draw_tests(
     odds = np.uint32(share * 1024)
     low, width, offered = tests[LOW], tests[WIDTH], tests[OFFERED]
     for c in range(padded):
-        dice = _scramble(key + 2 + c)
+        dice, level, highest = (
+            _scramble(key + 2 + c),
+            example[c],
+            most[c],
+        )  # read first, so that it vectorises
         first = np.uint8(below[c] + 1)
-        cut = np.uint8(first + np.uint32(np.uint32(dice >> 16) * np.uint8(most[c] - first) >> 16))
-        start = np.uint8((dice >> 10) & 1)
-        only_missing = (least[c] == 0) & ((first == most[c]) | ((dice >> 11) & 3 == 0))
+        cut = np.uint8(first + np.uint32(np.uint32(dice >> 16) * np.uint8(highest - first) >> 16))
+        only_missing = (least[c] == 0) & ((first == highest) | ((dice >> 11) & 3 == 0))
+        start = np.uint8((dice >> 10) & 1 & (not only_missing))
         # Levels come commonest first, so a threshold on them pools the rare ones, which no example would name.
         one_level = is_category[c] & ((dice >> 13) & 1 == 0)
-        low[c] = example[c] if one_level else (0 if only_missing else start)
-        width[c] = 0 if one_level | only_missing else np.uint8(cut - start)
+        low[c] = level if one_level else start
+        width[c] = np.uint8(cut - start) * (not (one_level | only_missing))
         offered[c] = dice & 1023 < odds
 
 
@@ -199,6 +203,19 @@ def _refine_tests(
 
 
 @inner
+def _best_test(merits: np.ndarray, first: int, any_will_do: bool) -> np.int64:
+    """Its column, or -1. Ties go to the next from `first`. Merits rank as their bits do, which vectorises."""
+    most = np.int32(0)
+    for c in range(0 if any_will_do else len(merits)):
+        most = merits[c] if merits[c] > most else most
+    for start, end in ((first, len(merits)), (0, first)):
+        for c in range(start, end):
+            if merits[np.uint32(c)] >= most:
+                return np.int64(c)
+    return np.int64(-1)
+
+
+@inner
 def _partition(
     codes: np.ndarray, rows: np.ndarray, column: int, low: int, width: int, spare: np.ndarray
 ) -> int:
@@ -231,7 +248,7 @@ def grow_tree(
         column[node], low[node], width[node], child[node] = 0, 0, 255, node
         pure = output[rows[0]] == output[rows[-1]] and value[rows[0]] == value[rows[-1]]
         centre = value[rows[len(rows) // 2]] if mean.shape[1] == 1 else 0.0
-        best, most = np.int64(-1), np.float32(-0.5)
+        best = np.int64(-1)
         for attempt in range(4 if len(rows) >= min_split and (split_pure or not pure) else 0):
             key = np.int64(_scramble(seed + 4 * node + attempt) >> 1)
             stride = len(rows) // RANGE_ROWS + 1 if attempt == 0 and histogram is None else 1
@@ -241,14 +258,7 @@ def grow_tree(
                     codes, is_category, rows, output, value, weight, centre, min_leaf, tests, histogram
                 )
             _score_tests(codes, rows, output, value, weight, centre, min_leaf, tests, sums)
-            first = key % columns  # ties go to a random column
-            for i in range(first, first + columns):
-                c = np.uint32(i - columns if i >= columns else i)
-                merit = sums[MERIT, c]
-                if merit > most:
-                    best, most = np.int64(c), merit
-                    if pure:
-                        break
+            best = _best_test(sums[MERIT].view(np.int32), key % columns, pure)
             if best >= 0:
                 break
         if best >= 0:

@@ -64,7 +64,8 @@ class Nursery:
         bags, counts = [], list[int]()
         for tree, copies in zip(trees, drawn.take(self.order, axis=1), strict=True):
             members = self.order.repeat(copies) if self.bagging.bootstrap else self.order.compress(copies > 0)
-            nodes = Nodes._make(array[sum(counts) :] for array in room)
+            used = sum(counts)
+            nodes = Nodes(*[array[used:] for array in room])
             count = grow_tree(
                 self.codes, self.is_category, members, output, self.value, self.weight, int(seeds[tree]),
                 growth.share, growth.min_leaf, growth.min_split, growth.split_pure, histogram, tests, sums,
