@@ -46,12 +46,13 @@ TWENTY_STEPS = {
 
 
 def faiss_kmeans(data, trial: Trial) -> Measured:
-    """faiss has no test for convergence, so it is told how many passes that takes, and to use every row."""
+    """Left alone, faiss samples the rows and stops well before they settle, so it is told the passes to make."""
     import faiss
 
     X, _ = data(trial)
     passes = pellucid.KMeans(**TO_CONVERGENCE | {"init": first_rows(X)}).fit(X).n_iter_
-    model, single = faiss.Kmeans(X.shape[1], K, niter=passes, max_points_per_centroid=len(X)), X.astype("f4")
+    every_row = {"min_points_per_centroid": 1, "max_points_per_centroid": len(X), "early_stop_threshold": -1}
+    model, single = faiss.Kmeans(X.shape[1], K, niter=passes, **every_row), X.astype("f4")
     timing = timed(lambda: model.train(single, init_centroids=first_rows(single)))
     return timing.judged(lambda _: squared_error(X, model.centroids))
 

@@ -1,7 +1,6 @@
 """100 trees, from raw numbers to a model. Each `grow` returns the function that predicts."""
 
 import subprocess
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -12,9 +11,15 @@ from benchmarks.case import Case, Measured, Trial, Unavailable, faster
 from benchmarks.checks import no_lower
 from benchmarks.tables import SHAPES, Rows, auc, held_out, rows_of
 from benchmarks.timing import timed
+from pellucid.algorithms.forest.bags import Bagging, strata_of
+from pellucid.algorithms.forest.binning import find_bins
+from pellucid.algorithms.forest.evidence import average, equal_votes
+from pellucid.algorithms.forest.fitting import batches_of
+from pellucid.algorithms.forest.trees import Growth, Nursery, join
+from pellucid.algorithms.targets import Targets
 
 TREES = 100
-BAG = 0.5  # of the rows, for a peer's tree; ours never takes fewer
+BAG = 0.5  # of the rows, for each tree
 LEAF = 5
 OUR_SHARE = 0.6  # of the columns, for each split; by default a peer tries only their square root
 
@@ -28,14 +33,19 @@ def side(grow, table: str, trial: Trial, **options) -> Measured:
 
 
 def ours(rows: Rows, seed: int):
-    from pellucid.algorithms.targets import Targets
-    from pellucid.analysis.predictor import Training, fit_predictor
-    from pellucid.analysis.settings import MapSettings
+    """Like the peers, with a given leaf size and no out-of-bag scores."""
+    targets, each_row = Targets.of_classes(rows.y, int(rows.y.max()) + 1), np.arange(len(rows.y))
+    bins = find_bins(rows.X, rows.is_category, np.random.default_rng(seed))
+    halves = Bagging(each_row, strata_of(targets, each_row), 2, False, (seed,))
+    nursery = Nursery(bins.codes(rows.X), rows.is_category, targets, halves)
+    growth = Growth(OUR_SHARE, LEAF, 2 * LEAF)
+    forest = join([nursery.grow(trees, growth) for trees in batches_of(TREES, len(each_row))])
 
-    targets = Targets.of_classes(rows.y, int(rows.y.max()) + 1)
-    bins, training = Training.of(rows.X, rows.is_category, targets, None, seed)
-    predictor, _ = fit_predictor(training, MapSettings(trees=TREES, seed=seed), None)
-    return lambda X: predictor.predict(bins.codes(X), np.full(len(X), -1))
+    def predict(X: np.ndarray) -> np.ndarray:
+        leaves = forest.leaves(bins.codes(X))
+        return average(forest, leaves, equal_votes(leaves))
+
+    return predict
 
 
 def scikit(kind: str, rows: Rows, seed: int, share: float | None = None):
@@ -100,23 +110,23 @@ PEERS = {
 }
 # With that many columns, the exact searches for a best split take minutes.
 QUICK_SPLITTERS = ("scikit-learn's extra trees", "Intel's extra trees", "LightGBM")
+AS_GOOD = no_lower("AUC", slack=0.005)  # the test rows cannot tell closer scores apart
+
+
+def cases(table: str, times: float, wide: bool) -> list[Case]:
+    name, our_side = f"forest-{table.lower()}", partial(side, ours, table)
+    usual = {peer: partial(PEERS[peer], table) for peer in PEERS}
+    alike = {peer: partial(PEERS[peer], table, share=OUR_SHARE) for peer in QUICK_SPLITTERS}
+    job = f"The same, with peers trying {OUR_SHARE:.0%} of the columns, as we do"
+    return [
+        Case(name, SHAPES[table], our_side, AS_GOOD, usual, faster(times)),
+        *[Case(f"{name}-alike", job, our_side, AS_GOOD, alike, faster(times))] * wide,
+    ]
+
+
 CASES = [
-    Case(
-        f"forest-{table.lower()}",
-        SHAPES[table],
-        partial(side, ours, table),
-        no_lower("AUC"),
-        {name: partial(peer, table) for name, peer in PEERS.items()},
-        faster(times),
-    )
-    for table, times in (("planted", 5), ("Khan", 5), ("adult", 2), ("bank", 2))
+    *cases("planted", 5, wide=True),
+    *cases("Khan", 5, wide=True),
+    *cases("adult", 2, wide=False),
+    *cases("bank", 2, wide=False),
 ]
-CASES.insert(
-    1,
-    replace(
-        CASES[0],
-        name="forest-planted-alike",
-        job=f"The same, with peers trying {OUR_SHARE:.0%} of the columns, as we do",
-        peers={name: partial(PEERS[name], "planted", share=OUR_SHARE) for name in QUICK_SPLITTERS},
-    ),
-)

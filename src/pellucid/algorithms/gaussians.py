@@ -10,10 +10,11 @@ import numpy as np
 
 from pellucid.algorithms.centres import readonly
 from pellucid.algorithms.kernels import kernel
-from pellucid.algorithms.sums import LONG_ROW, scaled_squared_distance
+from pellucid.algorithms.sums import LONG_ROW, dot, scaled_squared_distance
 from pellucid.algorithms.workers import blocks
 
 BLOCK_CELLS = 40_000
+FEW_COLUMNS = 12  # matrix products this small are quicker without BLAS
 LOWEST_EXPONENT = -300.0  # below this lie only subnormal products, which are slow and add nothing
 NO_SHARE = 1e-129  # just above e to that power
 
@@ -127,6 +128,9 @@ def _add_moments(
         _add_diagonal_moments(readonly(rows), readonly(about), shares, pulls, products)
         return
     gaps = gaps_from(about, rows) if gaps is None else gaps
+    if rows.shape[1] <= FEW_COLUMNS:
+        _add_whole_moments(gaps, shares, np.empty(len(rows)), pulls, products)
+        return
     pulls += (gaps @ shares[:, :, None])[:, :, 0]
     products += (gaps * shares[:, None, :]) @ gaps.transpose(0, 2, 1)
 
@@ -148,6 +152,20 @@ def _squares_by_column(
             for row in range(columns.shape[1]):
                 white = (columns[column, row] - mean) * scale
                 squares[component, row] += white * white
+
+
+@kernel
+def _add_whole_moments(
+    gaps: np.ndarray, shares: np.ndarray, weighted: np.ndarray, pulls: np.ndarray, products: np.ndarray
+) -> None:
+    for component in range(len(gaps)):
+        for column in range(gaps.shape[1]):
+            for row in range(len(weighted)):
+                weighted[row] = gaps[component, column, row] * shares[component, row]
+            pulls[component, column] += dot(gaps[component, column], shares[component])
+            for other in range(column + 1):
+                products[component, column, other] += dot(weighted, gaps[component, other])
+                products[component, other, column] = products[component, column, other]
 
 
 @kernel

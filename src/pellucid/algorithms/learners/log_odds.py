@@ -14,9 +14,12 @@ def probabilities(scores: np.ndarray) -> np.ndarray:
 def log_loss(scores: np.ndarray, truth: np.ndarray) -> tuple[float, np.ndarray]:
     """The summed loss, and the probabilities. Here all arrays are (scores, rows), which NumPy sums faster."""
     if len(scores) == 1:
-        softplus = np.log1p(np.exp(-abs(scores)))
-        softplus += np.maximum(scores, 0)
-        return float((softplus - scores * truth).sum()), np.exp(scores - softplus)
+        lesser = np.exp(-abs(scores))  # the odds of the less likely class
+        totals = 1 + lesser
+        # Logarithms are slow, so take one for each product of 512 totals, which cannot overflow.
+        products = np.multiply.reduceat(totals[0], np.arange(0, totals.size, 512))
+        loss = np.log(products).sum() + np.vdot(scores, (scores > 0) - truth)
+        return float(loss), np.maximum(lesser, scores > 0) / totals
     scores = scores - scores.max(axis=0)
     odds = np.exp(scores)
     totals = odds.sum(axis=0)
