@@ -3,6 +3,8 @@
 import json
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,9 +39,15 @@ def inputs_of(run: MapRun) -> list[dict[str, Any]]:
     return inputs
 
 
+@lru_cache(maxsize=1)  # cases come one after another, and reading the model takes longer than answering one
+def _model(path: str, _written_at: int) -> MapModel:
+    model = read_model(path).model
+    assert isinstance(model, MapModel)
+    return model
+
+
 def explain_cases(model: str, cases: list[dict[str, Any]], scene: bool = False) -> dict[str, Any]:
-    fitted = read_model(model).model
-    assert isinstance(fitted, MapModel)
+    fitted = _model(model, Path(model).stat().st_mtime_ns)
     table = _table(fitted.schema, cases)
     values, unread = fitted.schema.encode_with_notes(table)
     if unread:
