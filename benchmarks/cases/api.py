@@ -14,7 +14,7 @@ from benchmarks.cases import commands, maps
 from benchmarks.checks import at_least, no_lower
 from benchmarks.tables import SHAPES, file_of
 from benchmarks.timing import once, timed
-from pellucid.data.drawings import load_drawings
+from pellucid.data.sketches.drawings import load_drawings
 
 COURSE = "drawings/course.zip"
 NEW_CASES = 100

@@ -30,7 +30,7 @@ def graph_of(table: str, trial: Trial) -> Graph:
     """Rows are as similar as the share of scikit-learn's trees in which they meet."""
     from sklearn.ensemble import ExtraTreesClassifier
 
-    from pellucid.algorithms.proximity import LeafIndex, number_leaves
+    from pellucid.algorithms.maps.proximity import LeafIndex, number_leaves
 
     saved = trial.folder / f"graph-{table}.npz"
     if not saved.exists():
@@ -60,8 +60,8 @@ def neighbours_kept(graph: Graph, position: np.ndarray) -> float:
 
 
 def ours(graph: Graph, seed: int) -> np.ndarray:
-    from pellucid.algorithms.layout import lay_out, main_directions
-    from pellucid.algorithms.proximity import Neighbours
+    from pellucid.algorithms.maps.layout import lay_out, main_directions
+    from pellucid.algorithms.maps.proximity import Neighbours
 
     neighbours, rng = Neighbours(graph.rows, graph.similarity), np.random.default_rng(seed)
     return lay_out(neighbours, main_directions(graph.leaves, rng), rng)

@@ -13,8 +13,8 @@ from benchmarks.checks import at_least
 from benchmarks.timing import timed
 from pellucid.render.html import render_page
 from pellucid.views.fields import Field
-from pellucid.views.map_pictures import MAP_X, MAP_Y
-from pellucid.views.map_rows import Points
+from pellucid.views.mapping.pictures import MAP_X, MAP_Y
+from pellucid.views.mapping.rows import Points
 from pellucid.views.scene import Explorer, Group, Groups, Scene, Section
 
 ISLANDS = 20

@@ -9,7 +9,7 @@ from benchmarks.timing import once
 from pellucid.analysis.sketch.classifiers import CLASSIFIERS
 from pellucid.analysis.sketch.evaluation import evaluate, split
 from pellucid.analysis.sketch.recogniser import train
-from pellucid.data.drawings import EXAMPLE, load_drawings
+from pellucid.data.sketches.drawings import EXAMPLE, load_drawings
 
 
 def show(job, result):

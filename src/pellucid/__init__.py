@@ -13,10 +13,10 @@ lazy from pellucid.api.choose_k import choose_k
 lazy from pellucid.api.cluster import cluster
 lazy from pellucid.api.compare import Comparison, compare
 lazy from pellucid.api.explore import TableOverview, explore
-lazy from pellucid.api.figure import Figure
-lazy from pellucid.api.forest_map import ForestMapClassifier, ForestMapRegressor
-lazy from pellucid.api.interact import fixed, interact
-lazy from pellucid.api.layout import grid
+lazy from pellucid.api.figures.figure import Figure
+lazy from pellucid.api.figures.interact import fixed, interact
+lazy from pellucid.api.figures.layout import grid
+lazy from pellucid.api.figures.regions import decision_regions
 lazy from pellucid.api.learners.candidate_elimination import CandidateElimination
 lazy from pellucid.api.learners.em import GaussianMixture
 lazy from pellucid.api.learners.find_s import FindS
@@ -29,10 +29,10 @@ lazy from pellucid.api.learners.lowess import Lowess
 lazy from pellucid.api.learners.naive_bayes import TextNaiveBayes
 lazy from pellucid.api.learners.network import MLPClassifier, MLPRegressor
 lazy from pellucid.api.load import load
-lazy from pellucid.api.map_table import TableMap, map_table
+lazy from pellucid.api.mapping.estimators import ForestMapClassifier, ForestMapRegressor
+lazy from pellucid.api.mapping.table import TableMap, map_table
 lazy from pellucid.api.palette import Palette, palette
 lazy from pellucid.api.predict import TablePrediction, predict_table
-lazy from pellucid.api.regions import decision_regions
 lazy from pellucid.api.sketch_features import sketch_feature
 lazy from pellucid.api.tables import read_table
 

@@ -19,10 +19,17 @@ lazy from sklearn.base import clone
 lazy from sklearn.exceptions import NotFittedError
 lazy from sklearn.utils.validation import check_is_fitted
 
-from pellucid.api.chart import STYLES, Chart, Layer, Look
-from pellucid.api.figure import Figure, Panels
-from pellucid.api.layout import sized
-from pellucid.api.plot_inputs import class_codes, colour_number, coordinates, numbers, one_each, pixel_bytes
+from pellucid.api.figures.chart import STYLES, Chart, Layer, Look
+from pellucid.api.figures.figure import Figure, Panels
+from pellucid.api.figures.inputs import (
+    class_codes,
+    colour_number,
+    coordinates,
+    numbers,
+    one_each,
+    pixel_bytes,
+)
+from pellucid.api.figures.layout import sized
 from pellucid.errors import InputError
 from pellucid.views.board import number_text, shades
 from pellucid.views.figures import Dots, Picture, Stroke

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pellucid.algorithms.proximity import NEIGHBOURS, Neighbours
+from pellucid.algorithms.maps.proximity import NEIGHBOURS, Neighbours
 from pellucid.algorithms.subgroups.islands import _part_twins, find_islands
 
 

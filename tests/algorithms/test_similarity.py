@@ -4,8 +4,8 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
 from pellucid.algorithms.copies import find_units, fingerprints, first_twins
-from pellucid.algorithms.linkage import single_linkage
-from pellucid.algorithms.proximity import LeafIndex, number_leaves
+from pellucid.algorithms.maps.linkage import single_linkage
+from pellucid.algorithms.maps.proximity import LeafIndex, number_leaves
 
 
 def neighbours_of(names, units):

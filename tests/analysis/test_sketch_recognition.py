@@ -13,7 +13,7 @@ from pellucid.analysis.sketch.classifiers import CLASSIFIERS
 from pellucid.analysis.sketch.evaluation import evaluate, split
 from pellucid.analysis.sketch.features import FEATURES, far_outside, measure, rotated_box
 from pellucid.analysis.sketch.recogniser import train
-from pellucid.data.drawings import EXAMPLE, Drawing, load_drawings
+from pellucid.data.sketches.drawings import EXAMPLE, Drawing, load_drawings
 
 ELL = np.array([[10.0, 10], [10, 50]]), np.array([[10.0, 50], [25, 50], [40, 50]])
 STAR = (200 + 150 * np.column_stack([f(np.arange(6) * 0.8 * np.pi) for f in (np.sin, np.cos)]),)

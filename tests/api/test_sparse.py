@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 import pellucid
-from pellucid.api import forest_map
+from pellucid.api.mapping import estimators as forest_map
 
 
 def words(rows, columns, seed=0):

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 
-from pellucid.data.sketches import generate_sketches
+from pellucid.data.sketches.generating import generate_sketches
 
 API = "/api/sketch/"
 

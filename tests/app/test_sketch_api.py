@@ -15,8 +15,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from pellucid.app.sketches import answers, studio
 from pellucid.app.sketches.recognising import USUAL
-from pellucid.data.drawings import read_drawings
-from pellucid.data.sketches import generate_sketches
+from pellucid.data.sketches.drawings import read_drawings
+from pellucid.data.sketches.generating import generate_sketches
 from pellucid.store.drawings import DrawingStore
 from pellucid.store.workspace import Workspace
 

@@ -11,8 +11,8 @@ import pytest
 from app.running import RunningApp
 from app.studio_data import from_pad
 
-from pellucid.data.drawings import Drawing
-from pellucid.data.outlines import outline
+from pellucid.data.sketches.drawings import Drawing
+from pellucid.data.sketches.outlines import outline
 from pellucid.errors import InputError
 from pellucid.store.drawings import DrawingStore
 from pellucid.store.workspace import Workspace

@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from pellucid.api.report import Report
 from pellucid.render.html import render_page
-from pellucid.views.map_report import map_scene
+from pellucid.views.mapping.report import map_scene
 
 
 @pytest.fixture(scope="package")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from views.made_figures import TREE, plot_of, walk
 from views.made_results import MARKUP
 
-from pellucid.api.figure import Panels
+from pellucid.api.figures.figure import Panels
 from pellucid.views.figures import Branch, Dots, Frame, Network, Picture, Player, Plot, Regions, Stroke, Tree
 from pellucid.views.scene import Axis, Bar, Bars
 

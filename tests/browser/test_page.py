@@ -8,7 +8,7 @@ from browser.actions import downloaded, downloaded_rows, press
 from playwright.sync_api import expect
 from views.made_results import MARKUP, made_result, no_subgroups
 
-from pellucid.analysis.map_result import ForestTrial
+from pellucid.analysis.mapping.result import ForestTrial
 
 
 def test_threshold_moves_the_matrix_and_its_measures(open_report):

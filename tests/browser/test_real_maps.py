@@ -5,8 +5,8 @@ import pytest
 from browser.actions import downloaded_rows, press
 from playwright.sync_api import expect
 
-from pellucid.analysis.map_job import map_with_model
-from pellucid.analysis.settings import MapOptions
+from pellucid.analysis.mapping.job import map_with_model
+from pellucid.analysis.mapping.settings import MapOptions
 from pellucid.data.reading import load_table
 
 

@@ -12,7 +12,8 @@ from click.testing import CliRunner
 
 import pellucid
 from pellucid.cli import main
-from pellucid.views import explore_columns, explore_rows
+from pellucid.views.exploring import columns as explore_columns
+from pellucid.views.exploring import rows as explore_rows
 
 
 @pytest.fixture(autouse=True)

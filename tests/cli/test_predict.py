@@ -10,9 +10,9 @@ from click.testing import CliRunner
 from sklearn.metrics import accuracy_score, r2_score, roc_auc_score
 
 from pellucid import map_table
-from pellucid.analysis import predict_sample
+from pellucid.analysis.predicting import sample as predict_sample
 from pellucid.cli import main
-from pellucid.data import batches
+from pellucid.data.batches import reading as batches
 from pellucid.data.reading import load_table
 
 MODEL = Path(__file__).parent.parent / "fixtures" / "models" / "v1-classes.pellucid"

@@ -8,9 +8,9 @@ from analysis.tables import patients
 from click.testing import CliRunner
 
 import pellucid
-from pellucid.analysis import predict_sample
+from pellucid.analysis.predicting import sample as predict_sample
 from pellucid.cli import main
-from pellucid.data import batches_folder
+from pellucid.data.batches import folder as batches_folder
 
 MODEL = Path(__file__).parent.parent / "fixtures" / "models" / "v1-classes.pellucid"
 

@@ -13,8 +13,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from pellucid.analysis.sketch.export import export_drawings
 from pellucid.cli import main
-from pellucid.data.drawings import PROMPTS, load_drawings
-from pellucid.data.sketches import generate_sketches
+from pellucid.data.sketches.drawings import PROMPTS, load_drawings
+from pellucid.data.sketches.generating import generate_sketches
 from pellucid.store.drawings import DrawingStore
 from pellucid.store.workspace import Workspace
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from pellucid.analysis.sketch.evaluation import evaluate, split
 from pellucid.cli import main
-from pellucid.data.drawings import EXAMPLE, load_drawings
+from pellucid.data.sketches.drawings import EXAMPLE, load_drawings
 from pellucid.store.drawings import DrawingStore
 from pellucid.store.workspace import Workspace
 

@@ -18,10 +18,10 @@ from click.testing import CliRunner
 from distributed import Client, LocalCluster, WorkerPlugin
 
 import pellucid
-from pellucid.algorithms.workers import distribute
+from pellucid.algorithms.machinery.workers import distribute
 from pellucid.analysis import cluster as dask_side
 from pellucid.cli import main
-from pellucid.data import batches_folder
+from pellucid.data.batches import folder as batches_folder
 
 MEMORY_LIMIT = 600_000_000
 LOOPBACK = {

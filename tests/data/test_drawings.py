@@ -8,9 +8,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from pellucid.data import drawings as reading
-from pellucid.data.drawings import PROMPTS, check_strokes, load_drawings, read_drawings
-from pellucid.data.sketches import generate_sketches
+from pellucid.data.sketches import drawings as reading
+from pellucid.data.sketches.drawings import PROMPTS, check_strokes, load_drawings, read_drawings
+from pellucid.data.sketches.generating import generate_sketches
 from pellucid.errors import InputError
 
 LINE = [[[1, 2], [30, 40]]]

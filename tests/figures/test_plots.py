@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression
 
 import pellucid
 from pellucid import InputError, plot
-from pellucid.render import still_marks
+from pellucid.render.still import marks as still_marks
 from pellucid.views.styles import COLOURS, SYMBOLS
 
 

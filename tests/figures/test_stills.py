@@ -11,7 +11,7 @@ from PIL import Image
 
 import pellucid
 from pellucid import InputError, plot
-from pellucid.api.figure import Panels
+from pellucid.api.figures.figure import Panels
 from pellucid.views.figures import Branch, Network, Plot, Regions, Tree
 from pellucid.views.scene import Axis
 

@@ -19,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 import pellucid
 from pellucid.algorithms.replay import MOST_FRAMES
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.model_file import read_model, write_model
+from pellucid.analysis.model_files.saving import read_model, write_model
 from pellucid.api.learners.loading import estimator_type
 from pellucid.cli import main
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from pellucid.analysis.map_result import (
+from pellucid.analysis.mapping.result import (
     Cases,
     ColumnUse,
     Condition,

@@ -1,7 +1,7 @@
 import numpy as np
 import polars as pl
 
-from pellucid.analysis.characteristics import characteristics
+from pellucid.analysis.mapping.characteristics import characteristics
 
 
 def test_quartiles_agree_with_numpy_and_skip_missing_values():

@@ -1,7 +1,7 @@
 import numpy as np
 from views.made_figures import TREE, plot_of, walk
 
-from pellucid.api.figure import Panels
+from pellucid.api.figures.figure import Panels
 from pellucid.render.payload import to_payload
 from pellucid.views.figures import Branch, Dots, Frame, Picture, Player, Tree
 

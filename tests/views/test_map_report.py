@@ -13,8 +13,8 @@ from views.made_results import MARKUP, made_result, no_subgroups
 from pellucid.render.html import render_page
 from pellucid.render.terminal import print_scene
 from pellucid.views.fields import number_field
-from pellucid.views.map_pictures import binned_map, densest_patches
-from pellucid.views.map_report import map_scene, map_summary
+from pellucid.views.mapping.pictures import binned_map, densest_patches
+from pellucid.views.mapping.report import map_scene, map_summary
 from pellucid.views.scene import Explorer, Grid, Threshold
 
 
@@ -121,6 +121,6 @@ def test_terminal_shows_users_text_literally(capsys):
 
 
 def test_writing_a_report_imports_no_slow_library():
-    code = "import sys, pellucid.views.map_report, pellucid.render.html; print(*sys.modules)"
+    code = "import sys, pellucid.views.mapping.report, pellucid.render.html; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"sklearn", "scipy.stats", "pandas", "matplotlib"} & set(modules.split())

@@ -10,9 +10,9 @@ import math
 import numpy as np
 from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
-from pellucid.algorithms.kernels import inner, kernel
+from pellucid.algorithms.machinery.kernels import inner, kernel
+from pellucid.algorithms.machinery.sums import LONG_ROW, squared_distance
 from pellucid.algorithms.neighbours.fans import FAN, GROUP, measure_centres
-from pellucid.algorithms.sums import LONG_ROW, squared_distance
 
 TILE_CELLS, MOST_BLOCKS = 4096, 16  # a tile stays in the nearest cache
 BEST, SECOND, WINNER = range(

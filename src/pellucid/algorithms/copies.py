@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pellucid.algorithms.kernels import lean_kernel
+from pellucid.algorithms.machinery.kernels import lean_kernel
 from pellucid.algorithms.values import Values, dense_rows, row_blocks
 
 FEWEST_RECORDS = 10  # with fewer distinct rows than this, the columns plainly allow few combinations

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.centres import readonly
-from pellucid.algorithms.kernels import kernel
-from pellucid.algorithms.sums import LONG_ROW, dot, scaled_squared_distance
-from pellucid.algorithms.workers import blocks
+from pellucid.algorithms.machinery.kernels import kernel
+from pellucid.algorithms.machinery.sums import LONG_ROW, dot, scaled_squared_distance
+from pellucid.algorithms.machinery.workers import blocks
 
 BLOCK_CELLS = 40_000
 FEW_COLUMNS = 12  # matrix products this small are quicker without BLAS

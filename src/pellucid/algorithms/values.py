@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pellucid.algorithms.workers import blocks, spread
+from pellucid.algorithms.machinery.workers import blocks, spread
 
 CELLS_AT_ONCE = 1 << 20
 ROWS_AT_ONCE = 8192

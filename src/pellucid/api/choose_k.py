@@ -10,10 +10,10 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
 
 from pellucid.analysis.learning.choosing_k import KCurve, k_curve
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.api.learners.knn import KNeighborsClassifier, KNeighborsRegressor
 from pellucid.errors import InputError
-from pellucid.views.choosing_k import k_panels
+from pellucid.views.learning.choosing_k import k_panels
 from pellucid.views.scene import Panel
 
 

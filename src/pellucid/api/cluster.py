@@ -6,7 +6,7 @@ from typing import Any
 
 lazy from distributed import Client
 
-from pellucid.algorithms.workers import using
+from pellucid.algorithms.machinery.workers import using
 from pellucid.errors import InputError
 from pellucid.extras import require_extra
 lazy from pellucid.analysis.cluster import DaskCluster, connect

@@ -6,14 +6,14 @@ from typing import Any
 from pellucid.analysis.comparing.clusters import ClusterComparison, ClusterOptions, compare_clusters
 from pellucid.analysis.comparing.ranking import Ranking, rank_learners
 from pellucid.analysis.learning.problem import Question
-from pellucid.analysis.map_fit import Progress, silently
-from pellucid.analysis.settings import MapOptions, MapSettings
+from pellucid.analysis.mapping.fit import Progress, silently
+from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.api.report import Report
 from pellucid.api.tables import names, table_from
 from pellucid.errors import InputError
 from pellucid.render.terminal import scene_text
-from pellucid.views.compare_clusters import clusters_dict, clusters_scene
-from pellucid.views.compare_ranking import ranking_dict, ranking_scene
+from pellucid.views.comparing.clusters import clusters_dict, clusters_scene
+from pellucid.views.comparing.ranking import ranking_dict, ranking_scene
 from pellucid.views.scene import Scene
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import polars as pl
 
-from pellucid.analysis.explore import Exploration, exploration_dict, explore_table
+from pellucid.analysis.exploring.job import Exploration, exploration_dict, explore_table
 from pellucid.api.report import Report
 from pellucid.api.tables import names, table_from
 from pellucid.data.writing import check_outputs, write_rows
-from pellucid.views.explore_findings import findings, shape
-from pellucid.views.explore_report import explore_scene
+from pellucid.views.exploring.findings import findings, shape
+from pellucid.views.exploring.report import explore_scene
 from pellucid.views.scene import Scene
 
 

@@ -5,10 +5,10 @@ from os import PathLike, fspath
 from typing import Any
 
 from pellucid.analysis.learning.model import LearnerModel
-from pellucid.analysis.map_model import MapModel
-from pellucid.analysis.model_file import Wrapping, read_model
-from pellucid.api.forest_map import estimator_of
+from pellucid.analysis.mapping.model import MapModel
+from pellucid.analysis.model_files.saving import Wrapping, read_model
 from pellucid.api.learners.loading import learner_of
+from pellucid.api.mapping.estimators import estimator_of
 from pellucid.errors import InputError
 
 _WRAPPERS: dict[type, Callable[[Any, Wrapping | None], Any]] = {

@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pellucid.analysis.model_file import read_model
-from pellucid.analysis.predict import Predictions, predict_batches
-from pellucid.analysis.predict_export import predictions_dict
-from pellucid.analysis.predict_folder import check_folder_outputs, predict_folder
+from pellucid.analysis.model_files.saving import read_model
+from pellucid.analysis.predicting.export import predictions_dict
+from pellucid.analysis.predicting.folder import check_folder_outputs, predict_folder
+from pellucid.analysis.predicting.job import Predictions, predict_batches
 from pellucid.api.report import Report
 from pellucid.api.tables import names, table_from
-from pellucid.data.batches import read_batches, slices
-from pellucid.data.batches_folder import is_folder
+from pellucid.data.batches.folder import is_folder
+from pellucid.data.batches.reading import read_batches, slices
 from pellucid.data.options import ReadOptions
 from pellucid.data.table import Table
 from pellucid.data.writing import check_outputs, rows_writer
 from pellucid.errors import InputError
-from pellucid.views.predict_report import predictions_scene
-from pellucid.views.predict_summary import finding
+from pellucid.views.predicting.report import predictions_scene
+from pellucid.views.predicting.summary import finding
 from pellucid.views.scene import Scene
 
 

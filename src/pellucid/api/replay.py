@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pellucid.analysis.learning.lesson import Lesson, Run
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.views.figures import Player
 from pellucid.views.learners import player, view_of
 from pellucid.views.scene import Panel, Text

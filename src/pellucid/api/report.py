@@ -11,7 +11,7 @@ from pellucid.errors import InputError
 from pellucid.extras import has_extra, require_extra
 from pellucid.render.html import render_page
 from pellucid.views.scene import Scene
-lazy from pellucid.render.still import render_still
+lazy from pellucid.render.still.picture import render_still
 lazy from pellucid.render.widget import SceneWidget
 
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")

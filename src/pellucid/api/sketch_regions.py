@@ -4,7 +4,7 @@ import numpy as np
 
 from pellucid.analysis.learning.regions import region_grid
 from pellucid.analysis.sketch.recogniser import Recogniser
-from pellucid.api.regions import DecisionRegions
+from pellucid.api.figures.regions import DecisionRegions
 from pellucid.errors import InputError
 
 

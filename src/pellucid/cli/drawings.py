@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pellucid.errors import InputError
-lazy from pellucid.data.drawings import Drawing, load_drawings
+lazy from pellucid.data.sketches.drawings import Drawing, load_drawings
 lazy from pellucid.store.drawings import DrawingStore
 lazy from pellucid.store.workspace import DATABASE, Workspace
 

@@ -7,12 +7,12 @@ import click
 from pellucid.cli.map import report_name
 from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
-lazy from pellucid.analysis.explore import explore_table
+lazy from pellucid.analysis.exploring.job import explore_table
 lazy from pellucid.api.explore import TableOverview
 lazy from pellucid.data.reading import load_table
 lazy from pellucid.data.writing import check_outputs
 lazy from pellucid.render.terminal import print_scene
-lazy from pellucid.views.explore_report import explore_summary
+lazy from pellucid.views.exploring.report import explore_summary
 
 
 @click.command("explore")

@@ -14,14 +14,14 @@ lazy from pellucid.analysis.learning.job import Testing, learn
 lazy from pellucid.analysis.learning.preparation import Recipe
 lazy from pellucid.analysis.learning.problem import Question, pose
 lazy from pellucid.analysis.learning.saving import saved_lesson
-lazy from pellucid.analysis.model_file import write_model
+lazy from pellucid.analysis.model_files.saving import write_model
 lazy from pellucid.data.names import has_name
 lazy from pellucid.data.reading import load_table
 lazy from pellucid.data.writing import check_outputs, write_atomically
 lazy from pellucid.render.html import render_page
 lazy from pellucid.render.terminal import print_scene
-lazy from pellucid.views.learn_export import learned_dict
-lazy from pellucid.views.learn_report import learned_scene
+lazy from pellucid.views.learning.export import learned_dict
+lazy from pellucid.views.learning.report import learned_scene
 
 SCALES = ("none", "standard", "minmax", "max")
 

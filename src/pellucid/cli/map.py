@@ -6,18 +6,18 @@ from typing import Any
 
 import click
 
-from pellucid.analysis.settings import FORESTS, TASKS, MapOptions, MapSettings
+from pellucid.analysis.mapping.settings import FORESTS, TASKS, MapOptions, MapSettings
 from pellucid.cli.cluster import cluster_option, on_cluster
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import pairs, reading_options
 from pellucid.data.options import ReadOptions
-lazy from pellucid.analysis.map_job import map_with_model
-lazy from pellucid.api.map_table import TableMap
+lazy from pellucid.analysis.mapping.job import map_with_model
+lazy from pellucid.api.mapping.table import TableMap
 lazy from pellucid.data.leaves import read_leaves, write_leaves
 lazy from pellucid.data.reading import load_table
 lazy from pellucid.data.writing import check_outputs, check_rows_output
 lazy from pellucid.render.terminal import print_scene
-lazy from pellucid.views.map_report import map_summary
+lazy from pellucid.views.mapping.report import map_summary
 
 
 def _count_or_share(_: click.Context, __: click.Parameter, given: str | None) -> float | str | None:

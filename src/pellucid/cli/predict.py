@@ -10,17 +10,17 @@ from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
 from pellucid.errors import InputError
-lazy from pellucid.analysis.model_file import read_model
-lazy from pellucid.analysis.predict import predict_batches
-lazy from pellucid.analysis.predict_export import predictions_dict
-lazy from pellucid.analysis.predict_folder import check_folder_outputs, predict_folder
-lazy from pellucid.data.batches import read_batches
-lazy from pellucid.data.batches_folder import is_folder
+lazy from pellucid.analysis.model_files.saving import read_model
+lazy from pellucid.analysis.predicting.export import predictions_dict
+lazy from pellucid.analysis.predicting.folder import check_folder_outputs, predict_folder
+lazy from pellucid.analysis.predicting.job import predict_batches
+lazy from pellucid.data.batches.folder import is_folder
+lazy from pellucid.data.batches.reading import read_batches
 lazy from pellucid.data.writing import check_outputs, rows_writer, write_atomically
 lazy from pellucid.render.html import render_page
 lazy from pellucid.render.terminal import print_scene
-lazy from pellucid.views.predict_report import predictions_scene
-lazy from pellucid.views.predict_summary import predictions_summary
+lazy from pellucid.views.predicting.report import predictions_scene
+lazy from pellucid.views.predicting.summary import predictions_summary
 
 
 @click.command("predict")

@@ -8,7 +8,7 @@ import click
 lazy from rich.console import Console
 lazy from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-lazy from pellucid.algorithms.kernels import on_compile
+lazy from pellucid.algorithms.machinery.kernels import on_compile
 
 COMPILING = "First run on this machine: compiling, which takes some seconds once"
 

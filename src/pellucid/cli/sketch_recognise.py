@@ -15,7 +15,7 @@ lazy from pellucid.analysis.sketch.features import chosen
 lazy from pellucid.analysis.sketch.recogniser import train
 lazy from pellucid.analysis.sketch.summary import guesses_record, score_record
 lazy from pellucid.api.sketch_regions import sketch_regions
-lazy from pellucid.data.drawings import Drawing
+lazy from pellucid.data.sketches.drawings import Drawing
 lazy from pellucid.data.writing import check_outputs
 lazy from pellucid.render.terminal import print_scene
 lazy from pellucid.store.drawings import DrawingStore

@@ -12,9 +12,9 @@ import polars as pl
 lazy from sklearn.datasets import make_blobs, make_classification, make_moons
 
 from pellucid.data.generated import noisy_sine
+from pellucid.data.kinds.typer import type_cells
 from pellucid.data.options import DEFAULTS, ReadOptions
 from pellucid.data.table import Table
-from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
 
 _CLUSTERS_PER_CLASS = 10
@@ -122,7 +122,9 @@ def _diabetes() -> pl.DataFrame:
 
 
 def _own_file(name: str) -> pl.DataFrame:
-    return pl.read_csv(Path(__file__).with_name(f"{name}.csv").read_bytes(), infer_schema=False)
+    return pl.read_csv(
+        (Path(__file__).with_name("example_tables") / f"{name}.csv").read_bytes(), infer_schema=False
+    )
 
 
 def _points(X: np.ndarray, groups: np.ndarray) -> pl.DataFrame:

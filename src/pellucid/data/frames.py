@@ -10,12 +10,12 @@ import polars as pl
 lazy import narwhals as nw
 
 from pellucid.data import limits
-from pellucid.data.categories import as_text
+from pellucid.data.kinds.categories import as_text
+from pellucid.data.kinds.typer import type_cells
 from pellucid.data.names import distinct_names, numbered_names
 from pellucid.data.notes import quoted
 from pellucid.data.options import ReadOptions
 from pellucid.data.table import Table
-from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
 
 _FEW_COLUMNS = 8  # more columns of one type are taken from pandas as a block

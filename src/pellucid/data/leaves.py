@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from pellucid.data import numbers, sources
+from pellucid.data import sources
+from pellucid.data.grids.splitting import split
+from pellucid.data.kinds import numbers
 from pellucid.data.notes import quoted
-from pellucid.data.splitting import split
 from pellucid.data.writing import write_atomically
 from pellucid.errors import InputError
 

@@ -8,12 +8,12 @@ from pellucid.data import limits, sources
 from pellucid.data.formats.contents import Contents
 from pellucid.data.formats.detection import binary_format, text_format
 from pellucid.data.formats.orange import read_orange
-from pellucid.data.layout import find_body
+from pellucid.data.grids.layout import find_body
+from pellucid.data.grids.splitting import split
+from pellucid.data.kinds.typer import type_cells
 from pellucid.data.names import find_name
 from pellucid.data.options import DEFAULTS, ReadOptions
-from pellucid.data.splitting import split
 from pellucid.data.table import Column, Table
-from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
 lazy from pellucid.data.examples import load_example
 lazy from pellucid.data.formats.arff import read_arff

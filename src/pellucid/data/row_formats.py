@@ -17,7 +17,7 @@ import polars as pl
 lazy import xlsxwriter
 lazy from xlsxwriter.exceptions import FileCreateError
 
-from pellucid.data.missing import USUAL_MARKS
+from pellucid.data.kinds.missing import USUAL_MARKS
 from pellucid.data.notes import quoted
 from pellucid.errors import InputError
 

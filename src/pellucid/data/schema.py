@@ -10,10 +10,10 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
-from pellucid.data import categories, numbers
-from pellucid.data.dates import read_dates
 from pellucid.data.frames import frame_cells
-from pellucid.data.missing import is_usual_mark
+from pellucid.data.kinds import categories, numbers
+from pellucid.data.kinds.dates import read_dates
+from pellucid.data.kinds.missing import is_usual_mark
 from pellucid.data.notes import ColumnNotes, counted, quoted
 from pellucid.data.plain_rows import PlainRows
 from pellucid.data.table import Column, Reading, Table

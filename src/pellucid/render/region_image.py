@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from pellucid.render.still_marks import HUES, colours_of
+from pellucid.render.still.marks import HUES, colours_of
 
 
 def region_png(places: np.ndarray, classes: int) -> bytes:

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from pellucid.data.drawings import PROMPTS, Drawing, Strokes
-from pellucid.data.outlines import outline
+from pellucid.data.sketches.drawings import PROMPTS, Drawing, Strokes
+from pellucid.data.sketches.outlines import outline
 from pellucid.errors import InputError
 from pellucid.store.workspace import Workspace
 

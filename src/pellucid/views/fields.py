@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from pellucid.analysis.characteristics import as_codes, as_numbers
+from pellucid.analysis.mapping.characteristics import as_codes, as_numbers
 
 Role = Literal["id", "outcome", "prediction", "error", "flag", "input", "source"]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pellucid.analysis.sketch.evaluation import Evaluation
 from pellucid.analysis.sketch.recogniser import Guess, Recogniser
 from pellucid.analysis.sketch.summary import score_notes
-from pellucid.data.drawings import Drawing
+from pellucid.data.sketches.drawings import Drawing
 from pellucid.views.scene import Figure, Figures, Grid, Matrix, Panel, Scene, Section, Text
 
 SHOWN_K = (1, 3, 5, 10, 20, 50, 100)

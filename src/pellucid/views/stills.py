@@ -8,8 +8,8 @@ import numpy as np
 from pellucid.views.board import Board, Shades, shades
 from pellucid.views.fields import Field
 from pellucid.views.figures import Player
-from pellucid.views.map_pictures import by_subgroup
-from pellucid.views.map_rows import Points
+from pellucid.views.mapping.pictures import by_subgroup
+from pellucid.views.mapping.rows import Points
 from pellucid.views.scene import (
     Explorer,
     Grid,

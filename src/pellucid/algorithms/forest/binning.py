@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import lean_kernel
-from pellucid.algorithms.lanes import LANES
+from pellucid.algorithms.machinery.kernels import lean_kernel
+from pellucid.algorithms.machinery.lanes import LANES
+from pellucid.algorithms.machinery.workers import blocks, spread
 from pellucid.algorithms.values import Values, dense_rows, row_blocks
-from pellucid.algorithms.workers import blocks, spread
 
 EDGES = 255  # of which the last is infinite, so that a search is always eight steps
 SAMPLED_ROWS = 4096

@@ -4,7 +4,7 @@ import numpy as np
 
 from pellucid.algorithms.forest.growing import Nodes
 from pellucid.algorithms.forest.trees import Forest
-from pellucid.algorithms.kernels import lean_kernel
+from pellucid.algorithms.machinery.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
 
 

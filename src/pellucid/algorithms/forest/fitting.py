@@ -7,9 +7,9 @@ import numpy as np
 
 from pellucid.algorithms.forest.growing import Nodes
 from pellucid.algorithms.forest.trees import Forest, Growth, Nursery, join
-from pellucid.algorithms.kernels import lean_kernel
+from pellucid.algorithms.machinery.kernels import lean_kernel
+from pellucid.algorithms.machinery.workers import blocks, distribute
 from pellucid.algorithms.targets import Targets
-from pellucid.algorithms.workers import blocks, distribute
 
 LEAF_SIZES = (1, 2, 3, 5, 8, 13, 21, 34, 55, 89)
 MOST_LEAVES = 100_000  # bounds a tree's size on a long table

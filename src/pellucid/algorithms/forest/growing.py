@@ -9,8 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import inner, lean_kernel
-from pellucid.algorithms.lanes import LANES, count_inside, keep_below, keep_least, keep_most, load, store
+from pellucid.algorithms.machinery.kernels import inner, lean_kernel
+from pellucid.algorithms.machinery.lanes import (
+    LANES,
+    count_inside,
+    keep_below,
+    keep_least,
+    keep_most,
+    load,
+    store,
+)
 
 RANGE_ROWS = 48  # a node's range is read from about this many of its rows
 TILE = 64  # rows whose codes are read side by side

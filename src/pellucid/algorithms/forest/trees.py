@@ -8,7 +8,7 @@ import numpy as np
 
 from pellucid.algorithms.forest.bags import Bagging
 from pellucid.algorithms.forest.growing import MERIT, OFFERED, Nodes, average_nodes, grow_tree
-from pellucid.algorithms.kernels import lean_kernel
+from pellucid.algorithms.machinery.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
 
 

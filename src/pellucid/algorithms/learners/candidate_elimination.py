@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.learners import Data, conjunctions
 from pellucid.algorithms.learners.codes import codes
 from pellucid.algorithms.learners.conjunctions import ANY, EMPTY, accepts, generalised, meets
 from pellucid.algorithms.learners.pacing import SINGLE_STEPS
 from pellucid.algorithms.learners.version_space import VersionSpace
+from pellucid.algorithms.machinery.kernels import kernel
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
 

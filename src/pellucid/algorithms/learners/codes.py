@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.machinery.kernels import kernel
 
 
 def codes(X: np.ndarray) -> np.ndarray:

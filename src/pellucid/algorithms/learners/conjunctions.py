@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pellucid.algorithms.kernels import inner, kernel
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.codes import codes
+from pellucid.algorithms.machinery.kernels import inner, kernel
 from pellucid.errors import InputError
 
 ANY = -2  # -1 is a row's unseen value, which only ANY accepts

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import inner, kernel
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.codes import codes
 from pellucid.algorithms.learners.pacing import paced
+from pellucid.algorithms.machinery.kernels import inner, kernel
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
 

@@ -10,8 +10,8 @@ import numpy as np
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
 from pellucid.algorithms.learners.regression import Inference, independent, inverted, judge, triangle
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen, sealed
-from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 MOST_DEGREE = 20

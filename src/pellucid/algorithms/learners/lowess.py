@@ -9,8 +9,8 @@ import numpy as np
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.limits import shaped, whole, within
 from pellucid.algorithms.learners.lowess_windows import Window, fit_along, window_at
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen, sealed
-from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 STOPS = 16  # steps in one pass

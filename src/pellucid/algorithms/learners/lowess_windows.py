@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
-from pellucid.algorithms.sums import summing
+from pellucid.algorithms.machinery.kernels import kernel
+from pellucid.algorithms.machinery.sums import summing
 
 WIDER = 1.001  # lets in the rows on a window's edge, when there are none inside it
 FLAT = 1e-12  # a weighted variance, in squared radii, too small to give a slope

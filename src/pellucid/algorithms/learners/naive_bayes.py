@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.learners import Data
 from pellucid.algorithms.learners.pacing import paced
 from pellucid.algorithms.learners.words import Words, split
+from pellucid.algorithms.machinery.kernels import kernel
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen
-from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 _TEXTS_AT_ONCE = 50_000

@@ -14,8 +14,8 @@ from pellucid.algorithms.learners.limits import shaped
 from pellucid.algorithms.learners.log_odds import indicators, probabilities
 from pellucid.algorithms.learners.network_layers import Layers, layers_of, parameter_count
 from pellucid.algorithms.learners.network_settings import Settings
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen
-from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 MOST_PARAMETERS = 20_000_000

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
 from pellucid.algorithms.learners.log_odds import log_loss
+from pellucid.algorithms.machinery.kernels import kernel
 
 ACTIVATIONS = IDENTITY, RELU, TANH, LOGISTIC = "identity", "relu", "tanh", "logistic"
 

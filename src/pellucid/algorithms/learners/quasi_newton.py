@@ -3,8 +3,8 @@
 import numpy as np
 lazy from scipy.linalg import lapack
 
-from pellucid.algorithms.kernels import kernel
-from pellucid.algorithms.sums import dot
+from pellucid.algorithms.machinery.kernels import kernel
+from pellucid.algorithms.machinery.sums import dot
 
 REMEMBERED = 10
 

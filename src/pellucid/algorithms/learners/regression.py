@@ -7,7 +7,7 @@ lazy from scipy.linalg.lapack import dgeqrt, dtrtri
 lazy from scipy.special import ndtr, stdtr
 
 from pellucid.algorithms.learners.limits import shaped
-from pellucid.algorithms.workers import blocks
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.errors import InputError
 
 BLOCK_CELLS = 80_000

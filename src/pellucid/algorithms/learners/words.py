@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import kernel
+from pellucid.algorithms.machinery.kernels import kernel
 
 _GAP, _LETTER, _MARK = 0, 1, 2  # a mark continues a word but never starts one
 

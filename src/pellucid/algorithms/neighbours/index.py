@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import inner, kernel
+from pellucid.algorithms.machinery.kernels import inner, kernel
 from pellucid.algorithms.neighbours.fans import FAN
 from pellucid.errors import InputError
 

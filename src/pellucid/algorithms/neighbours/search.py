@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
-from pellucid.algorithms.kernels import inner, kernel
+from pellucid.algorithms.machinery.kernels import inner, kernel
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.neighbours.fans import FAN, last_key, measure_boxes, measure_points, next_key
 from pellucid.algorithms.neighbours.index import Index
-from pellucid.algorithms.workers import blocks
 
 TIED = 1 + 1e-12  # squared distances within this ratio differ only by rounding
 FARTHEST = 1e300

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from pellucid.algorithms.kernels import inner, kernel
+from pellucid.algorithms.machinery.kernels import inner, kernel
 from pellucid.algorithms.neighbours.index import select
 
 UNDECIDED = -1

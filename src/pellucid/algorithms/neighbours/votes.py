@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import uint64 as unsigned  # such a place needs no test for counting from the end
 
-from pellucid.algorithms.kernels import inner, kernel
+from pellucid.algorithms.machinery.kernels import inner, kernel
 from pellucid.algorithms.neighbours.search import TIED
 
 NUDGE = 1e-9  # added to the winner of a tied vote, so that the largest share is always the answer

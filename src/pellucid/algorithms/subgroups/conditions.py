@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pellucid.algorithms.forest.binning import Bins
-from pellucid.algorithms.kernels import lean_kernel
+from pellucid.algorithms.machinery.kernels import lean_kernel
+from pellucid.algorithms.machinery.workers import spread
 from pellucid.algorithms.values import Values
-from pellucid.algorithms.workers import spread
 
 MOST_CUTS = 126
 ANY_NUMBER = -float(np.finfo(float).max)  # "> ANY_NUMBER" asks only that the cell is filled

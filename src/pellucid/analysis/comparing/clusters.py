@@ -13,8 +13,8 @@ from pellucid.analysis.learning.marking import Marks, agreement
 from pellucid.analysis.learning.preparation import SCALES, Preparation, Recipe
 from pellucid.analysis.learning.problem import Problem, Question, pose
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.map_fit import Progress, silently
-from pellucid.analysis.map_notes import exclusions
+from pellucid.analysis.mapping.fit import Progress, silently
+from pellucid.analysis.mapping.notes import exclusions
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 

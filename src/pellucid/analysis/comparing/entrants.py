@@ -14,9 +14,9 @@ from pellucid.analysis.learning.preparation import Recipe
 from pellucid.analysis.learning.problem import Problem
 from pellucid.analysis.learning.registry import LEARNERS, Learner
 from pellucid.analysis.learning.settings import settings_from
-from pellucid.analysis.map_result import Outcome
-from pellucid.analysis.predictor import Training, fit_predictor
-from pellucid.analysis.settings import FORESTS, MapSettings
+from pellucid.analysis.mapping.predictor import Training, fit_predictor
+from pellucid.analysis.mapping.result import Outcome
+from pellucid.analysis.mapping.settings import FORESTS, MapSettings
 
 Predict = Callable[[np.ndarray], np.ndarray]  # from places in the table to outputs
 GUESSING = "guessing"

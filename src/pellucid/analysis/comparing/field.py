@@ -8,11 +8,11 @@ import numpy as np
 from pellucid.algorithms.copies import find_units, fingerprints, first_twins, join_units
 from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem, Question, pose
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.map_notes import MOST_NAMED, exclusions
-from pellucid.analysis.outcome import read_outcome
-from pellucid.analysis.rule_text import exactly
-from pellucid.analysis.settings import MapOptions
-from pellucid.analysis.study import Study, prepare_study
+from pellucid.analysis.mapping.notes import MOST_NAMED, exclusions
+from pellucid.analysis.mapping.rule_text import exactly
+from pellucid.analysis.mapping.settings import MapOptions
+from pellucid.analysis.study.outcome import read_outcome
+from pellucid.analysis.study.preparing import Study, prepare_study
 from pellucid.data.notes import counted, quoted
 from pellucid.data.table import Table
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.kernels import on_compile
+from pellucid.algorithms.machinery.kernels import on_compile
+from pellucid.algorithms.machinery.workers import distribute
 from pellucid.algorithms.scores import Estimate
-from pellucid.algorithms.workers import distribute
 from pellucid.analysis.comparing.entrants import (
     GUESSING,
     Absence,
@@ -20,16 +20,16 @@ from pellucid.analysis.comparing.entrants import (
     training_of,
 )
 from pellucid.analysis.comparing.field import set_field
-from pellucid.analysis.leaks import NEARLY_PERFECT, suspects_in
 from pellucid.analysis.learning.fitted import guess
 from pellucid.analysis.learning.folds import Fold, k_folds
 from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem
-from pellucid.analysis.map_fit import Progress, score_of, silently
-from pellucid.analysis.map_result import Outcome, Score
-from pellucid.analysis.predictor import fit_predictor
-from pellucid.analysis.rule_text import listed
-from pellucid.analysis.settings import MapOptions, MapSettings
+from pellucid.analysis.mapping.fit import Progress, score_of, silently
+from pellucid.analysis.mapping.predictor import fit_predictor
+from pellucid.analysis.mapping.result import Outcome, Score
+from pellucid.analysis.mapping.rule_text import listed
+from pellucid.analysis.mapping.settings import MapOptions, MapSettings
+from pellucid.analysis.study.leaks import NEARLY_PERFECT, suspects_in
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from pellucid.analysis.learning.problem import Problem
+from pellucid.data.kinds.typer import type_cells
 from pellucid.data.names import find_name, has_name
 from pellucid.data.notes import counted, listed, quoted
-from pellucid.data.typer import type_cells
 from pellucid.errors import InputError
 
 

@@ -7,7 +7,7 @@ import numpy as np
 lazy from scipy.optimize import linear_sum_assignment
 lazy from sklearn.metrics import adjusted_rand_score, precision_recall_fscore_support, roc_auc_score
 
-from pellucid.analysis.map_result import Outcome
+from pellucid.analysis.mapping.result import Outcome
 
 
 class Marks(NamedTuple):

@@ -12,9 +12,9 @@ from pellucid.analysis.learning.fitted import Fitted
 from pellucid.analysis.learning.lesson import Lesson, Names
 from pellucid.analysis.learning.preparation import Preparation, Scaling, Treatment
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.map_result import Outcome, Score
-from pellucid.analysis.model_file_checks import FINITE, POSITIVE, check_array, check_outcome
-from pellucid.analysis.model_file_records import DamagedError, NewerError, require
+from pellucid.analysis.mapping.result import Outcome, Score
+from pellucid.analysis.model_files.checks import FINITE, POSITIVE, check_array, check_outcome
+from pellucid.analysis.model_files.records import DamagedError, NewerError, require
 from pellucid.data.schema import Schema
 
 PARTS: dict[str, type] = {

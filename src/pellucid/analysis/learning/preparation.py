@@ -10,7 +10,7 @@ from pellucid.algorithms.learners import Data
 from pellucid.analysis.learning.lesson import Names
 from pellucid.analysis.learning.problem import Problem, texts_of
 from pellucid.analysis.learning.registry import Learner
-from pellucid.analysis.rule_text import exactly
+from pellucid.analysis.mapping.rule_text import exactly
 from pellucid.data.names import find_name
 from pellucid.data.schema import UNSEEN, Feature, Schema
 from pellucid.data.table import Table

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 
 from pellucid.algorithms.copies import find_units, fingerprints, first_twins, join_units
-from pellucid.analysis.leaks import telltale_columns
 from pellucid.analysis.learning.registry import Learner
-from pellucid.analysis.map_result import Outcome
-from pellucid.analysis.outcome import read_outcome
-from pellucid.analysis.study import SUBJECT_REASON
-from pellucid.analysis.subjects import Subjects, find_subjects, subjects_from
-from pellucid.data.categories import as_text
+from pellucid.analysis.mapping.result import Outcome
+from pellucid.analysis.study.leaks import telltale_columns
+from pellucid.analysis.study.outcome import read_outcome
+from pellucid.analysis.study.preparing import SUBJECT_REASON
+from pellucid.analysis.study.subjects import Subjects, find_subjects, subjects_from
+from pellucid.data.kinds.categories import as_text
 from pellucid.data.notes import counted, listed, quoted
 from pellucid.data.schema import Feature, Schema
 from pellucid.data.table import Table

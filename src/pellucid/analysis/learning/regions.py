@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pellucid.algorithms.learners.knn import Model
+from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.neighbours.search import squared_reach
 from pellucid.algorithms.neighbours.tiles import UNDECIDED, settle_tiles
-from pellucid.algorithms.workers import blocks
 from pellucid.errors import InputError
 
 MOST_PIXELS = 10_000  # on a side

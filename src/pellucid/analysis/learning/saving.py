@@ -11,10 +11,10 @@ from pellucid.analysis.learning.job import Learned
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.analysis.learning.model import LearnerModel
 from pellucid.analysis.learning.preparation import Preparation, Treatment
-from pellucid.analysis.map_fit import score_of
-from pellucid.analysis.map_result import Outcome
-from pellucid.analysis.model_file import Saved
-from pellucid.analysis.outcome import targets_of
+from pellucid.analysis.mapping.fit import score_of
+from pellucid.analysis.mapping.result import Outcome
+from pellucid.analysis.model_files.saving import Saved
+from pellucid.analysis.study.outcome import targets_of
 from pellucid.data.schema import Feature, Schema
 from pellucid.errors import InputError
 

@@ -8,8 +8,8 @@ from pellucid.algorithms.learners import Data, knn, network
 from pellucid.algorithms.neighbours.search import nearest
 from pellucid.algorithms.replay import drain
 from pellucid.algorithms.targets import Targets
-from pellucid.analysis.predictor import Training, fit_predictor
-from pellucid.analysis.settings import MapSettings
+from pellucid.analysis.mapping.predictor import Training, fit_predictor
+from pellucid.analysis.mapping.settings import MapSettings
 
 Shares = Callable[[np.ndarray], np.ndarray]
 

@@ -9,7 +9,7 @@ import numpy as np
 from pellucid.analysis.sketch import recogniser as recognisers
 from pellucid.analysis.sketch.features import far_outside
 from pellucid.analysis.sketch.recogniser import Recogniser
-from pellucid.data.drawings import Drawing
+from pellucid.data.sketches.drawings import Drawing
 from pellucid.errors import InputError
 
 MOST_K = 100

@@ -15,8 +15,8 @@ from pellucid.analysis.sketch.evaluation import split
 from pellucid.analysis.sketch.features import PAD, chosen, far_outside, measure
 from pellucid.analysis.sketch.recogniser import labels_of
 from pellucid.analysis.sketch.scaling import fit_scaling
-from pellucid.data.drawings import Drawing, Progress, Strokes, kept_apart, silently
 from pellucid.data.row_formats import defused
+from pellucid.data.sketches.drawings import Drawing, Progress, Strokes, kept_apart, silently
 from pellucid.data.writing import pack, write_files
 from pellucid.errors import InputError
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 lazy from scipy.spatial import ConvexHull, QhullError
 
-from pellucid.algorithms import ink
-from pellucid.algorithms.ink_directions import direction_histograms
+from pellucid.algorithms.ink import strokes as ink
+from pellucid.algorithms.ink.directions import direction_histograms
 from pellucid.errors import InputError
 
 Strokes = Sequence[np.ndarray]  # each (points, 2), with y downwards

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.discriminant import Projection, fit_projection
+from pellucid.algorithms.ink.discriminant import Projection, fit_projection
 from pellucid.algorithms.learners import Data, knn
 from pellucid.algorithms.neighbours.search import nearest
 from pellucid.algorithms.neighbours.votes import NUDGE
@@ -23,7 +23,7 @@ from pellucid.analysis.sketch.classifiers import (
 from pellucid.analysis.sketch.features import DEFAULT, Strokes, chosen, inked, measure
 from pellucid.analysis.sketch.scaling import Scaling, fit_scaling
 from pellucid.analysis.sketch.strangeness import is_strange
-from pellucid.data.drawings import PROMPTS, Drawing
+from pellucid.data.sketches.drawings import PROMPTS, Drawing
 from pellucid.errors import InputError
 
 DEFAULT_K = 10

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pellucid.algorithms.ink import LENGTH, pieces_of
+from pellucid.algorithms.ink.strokes import LENGTH, pieces_of
 from pellucid.analysis.sketch.features import Strokes
 
 # Most scribbles of several generated kinds score over this, and about one real drawing in twenty.

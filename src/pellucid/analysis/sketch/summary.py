@@ -6,7 +6,7 @@ from typing import Any
 from pellucid.analysis.sketch.evaluation import Evaluation
 from pellucid.analysis.sketch.features import DEFAULT
 from pellucid.analysis.sketch.recogniser import Guess, Recogniser
-from pellucid.data.drawings import Drawing
+from pellucid.data.sketches.drawings import Drawing
 
 MOST_NAMED = 3
 

@@ -10,7 +10,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.utils import _safe_indexing
 
 from pellucid.api.evaluation.held_out import indexable, name_of
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.errors import InputError
 from pellucid.views.scene import Axis, Bar, Bars, Grid, Line, Lines, Panel
 from pellucid.views.wording import number

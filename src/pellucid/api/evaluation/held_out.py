@@ -18,15 +18,15 @@ from pellucid.analysis.learning.folds import DEALS, Fold, Splits, first_rows, k_
 from pellucid.analysis.learning.folds import hold_out as split_off
 from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.problem import Problem
-from pellucid.analysis.map_fit import score_of
-from pellucid.analysis.map_result import Outcome
-from pellucid.analysis.outcome import default_event
-from pellucid.api.figure import Figure
+from pellucid.analysis.mapping.fit import score_of
+from pellucid.analysis.mapping.result import Outcome
+from pellucid.analysis.study.outcome import default_event
+from pellucid.api.figures.figure import Figure
 from pellucid.data.frames import as_table
 from pellucid.data.schema import Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError
-from pellucid.views.evaluation import evaluation_panels
+from pellucid.views.learning.evaluation import evaluation_panels
 from pellucid.views.scene import Panel
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pellucid.analysis.comparing.clusters import silhouettes
 from pellucid.api.evaluation.held_out import indexable
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.views.scene import Grid, Panel, Text
 
 

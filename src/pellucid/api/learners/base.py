@@ -17,11 +17,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from pellucid.algorithms.learners import Data
 from pellucid.analysis.learning.lesson import Lesson, Names
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.outcome import default_event
+from pellucid.analysis.study.outcome import default_event
 from pellucid.api.replay import Explained, Replay
 from pellucid.data.names import numbered_names
 lazy from pellucid.analysis.learning.saving import plain, unprepared
-lazy from pellucid.analysis.model_file import Saved, Wrapping, write_model
+lazy from pellucid.analysis.model_files.saving import Saved, Wrapping, write_model
 
 
 @lru_cache(maxsize=4)

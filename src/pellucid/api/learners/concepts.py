@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pellucid.analysis.learning.lesson import Lesson
-from pellucid.analysis.outcome import default_event
+from pellucid.analysis.study.outcome import default_event
 from pellucid.api.learners.categories import CategoryClassifier
 from pellucid.errors import InputError
 

@@ -9,7 +9,7 @@ from sklearn.base import is_classifier, is_regressor
 
 from pellucid.analysis.learning.model import LearnerModel
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.model_file import Saved, Wrapping, write_model
+from pellucid.analysis.model_files.saving import Saved, Wrapping, write_model
 from pellucid.api.replay import Explained
 from pellucid.api.tables import table_from
 from pellucid.data.frames import as_table

@@ -8,15 +8,15 @@ import polars as pl
 from pellucid.algorithms.scores import has_signal
 from pellucid.analysis.comparing.entrants import training_of
 from pellucid.analysis.comparing.field import set_field
-from pellucid.analysis.map_job import FEWEST_ROWS
-from pellucid.analysis.predictor import fit_predictor
-from pellucid.analysis.settings import MapOptions, MapSettings
-from pellucid.api.figure import Figure
+from pellucid.analysis.mapping.job import FEWEST_ROWS
+from pellucid.analysis.mapping.predictor import fit_predictor
+from pellucid.analysis.mapping.settings import MapOptions, MapSettings
+from pellucid.api.figures.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns, numbers_in
 from pellucid.api.tables import names, table_from
 from pellucid.data.table import Table
 from pellucid.errors import InputError
-from pellucid.views.preparation import LISTED_ROWS
+from pellucid.views.learning.preparation import LISTED_ROWS
 from pellucid.views.scene import Grid, Panel, Text
 from pellucid.views.wording import counted, listed, number, percent
 

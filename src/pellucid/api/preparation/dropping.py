@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 lazy from sklearn.base import clone
 
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns
 from pellucid.api.preparation.scaling import Scaler
 from pellucid.api.tables import names, table_from
-from pellucid.data.categories import as_text
+from pellucid.data.kinds.categories import as_text
 from pellucid.data.notes import listed, quoted
 from pellucid.data.table import Table
 from pellucid.errors import InputError
-from pellucid.views.preparation import frame_grid
+from pellucid.views.learning.preparation import frame_grid
 from pellucid.views.scene import Panel, Text
 from pellucid.views.wording import counted
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns, numbers_in
 from pellucid.api.tables import table_from
-from pellucid.data.categories import as_text
+from pellucid.data.kinds.categories import as_text
 from pellucid.data.notes import listed, quoted
 from pellucid.data.table import Table
 from pellucid.errors import InputError
-from pellucid.views.preparation import before_and_after, frame_grid
+from pellucid.views.learning.preparation import before_and_after, frame_grid
 from pellucid.views.scene import Panel
 
 MOST_INDICATORS = 1000

@@ -12,14 +12,14 @@ import numpy as np
 import polars as pl
 
 from pellucid.analysis.learning.preparation import SCALES, Scaling
-from pellucid.api.figure import Figure
+from pellucid.api.figures.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns, numbers_in
 from pellucid.api.tables import table_from
 from pellucid.data.names import find_name
 from pellucid.data.table import Table
 from pellucid.data.writing import check_outputs, write_atomically
 from pellucid.errors import InputError
-from pellucid.views.preparation import before_and_after, frame_grid
+from pellucid.views.learning.preparation import before_and_after, frame_grid
 from pellucid.views.scene import Panel
 
 

@@ -14,8 +14,8 @@ from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 from pellucid.render.html import page_answers
-from pellucid.views.learn_export import learned_dict
-from pellucid.views.learn_report import learned_scene
+from pellucid.views.learning.export import learned_dict
+from pellucid.views.learning.report import learned_scene
 
 MOST_CELLS = 2_000_000
 PAINTED_KINDS = {"x": "number", "y": "number"}  # points on whole numbers could be taken for codes

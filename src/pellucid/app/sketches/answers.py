@@ -11,7 +11,7 @@ from pellucid.analysis.sketch.recogniser import labels_of
 from pellucid.app.sketches.chart import is_flat
 from pellucid.app.sketches.material import Material
 from pellucid.app.sketches.studio import Choice, Studio
-from pellucid.data.drawings import Strokes
+from pellucid.data.sketches.drawings import Strokes
 from pellucid.errors import InputError
 
 Answer = dict[str, Any]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.layout import place
+from pellucid.algorithms.maps.layout import place
 from pellucid.algorithms.targets import Targets
-from pellucid.analysis.atlas import draw_atlas, survey_rows
-from pellucid.analysis.predictor import Training
-from pellucid.analysis.settings import MapSettings
+from pellucid.analysis.mapping.atlas import draw_atlas, survey_rows
+from pellucid.analysis.mapping.predictor import Training
+from pellucid.analysis.mapping.settings import MapSettings
 from pellucid.analysis.sketch.recogniser import Recogniser
-from pellucid.data.drawings import Strokes
+from pellucid.data.sketches.drawings import Strokes
 
 
 class Chart(NamedTuple):

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from pellucid.analysis.sketch.evaluation import split
-from pellucid.data.drawings import EXAMPLE, load_drawings
-from pellucid.data.outlines import outline
+from pellucid.data.sketches.drawings import EXAMPLE, load_drawings
+from pellucid.data.sketches.outlines import outline
 from pellucid.store.drawings import Stored
 
 FEWEST = 16

@@ -11,7 +11,7 @@ from pellucid.analysis.sketch.features import chosen
 from pellucid.app.bodies import json_object
 from pellucid.app.sketches import answers
 from pellucid.app.sketches.studio import Choice, Studio
-from pellucid.data.drawings import Strokes, check_strokes, check_text
+from pellucid.data.sketches.drawings import Strokes, check_strokes, check_text
 from pellucid.errors import InputError
 
 USUAL = Choice(chosen(None), "knn", None, None)

@@ -14,7 +14,7 @@ from pellucid.analysis.sketch.export import data_set_files, feature_files, zippe
 from pellucid.app.bodies import limited_body
 from pellucid.app.sketches.answers import Answer
 from pellucid.app.sketches.recognising import studio_of
-from pellucid.data.drawings import MAX_BYTES, read_drawings
+from pellucid.data.sketches.drawings import MAX_BYTES, read_drawings
 from pellucid.errors import InputError
 from pellucid.store.drawings import DrawingStore
 

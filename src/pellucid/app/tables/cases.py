@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pellucid.analysis.map_job import MapRun
-from pellucid.analysis.map_model import Explanation, MapModel
-from pellucid.analysis.model_file import read_model
-from pellucid.analysis.predict import predict_batches
+from pellucid.analysis.mapping.job import MapRun
+from pellucid.analysis.mapping.model import Explanation, MapModel
+from pellucid.analysis.model_files.saving import read_model
+from pellucid.analysis.predicting.job import predict_batches
 from pellucid.app.tables.choices import is_number, is_text
 from pellucid.data.names import find_name
 from pellucid.data.schema import Feature, Schema
 from pellucid.data.table import Column, Table
 from pellucid.errors import InputError
 from pellucid.render.html import page_answers
-from pellucid.views.predict_report import predictions_scene
+from pellucid.views.predicting.report import predictions_scene
 
 MOST_LEVELS, MOST_NEIGHBOURS = 1000, 10
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from pellucid.analysis.settings import MapOptions, MapSettings
+from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.data.options import ReadOptions
 from pellucid.errors import InputError
 

@@ -10,8 +10,8 @@ from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.errors import InputError
-lazy from pellucid.analysis.follow_up import ending_event, follow_up_columns
-lazy from pellucid.analysis.outcome import read_outcome
+lazy from pellucid.analysis.study.follow_up import ending_event, follow_up_columns
+lazy from pellucid.analysis.study.outcome import read_outcome
 
 FIRST_CELLS, LONGEST_CELL = 4, 60
 

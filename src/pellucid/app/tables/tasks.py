@@ -14,17 +14,17 @@ from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.data.writing import rows_writer, write_atomically
-lazy from pellucid.analysis.map_job import map_with_model
-lazy from pellucid.analysis.model_file import read_model
-lazy from pellucid.analysis.predict import predict_batches
-lazy from pellucid.analysis.predict_export import predictions_dict
-lazy from pellucid.api.map_table import TableMap
+lazy from pellucid.analysis.mapping.job import map_with_model
+lazy from pellucid.analysis.model_files.saving import read_model
+lazy from pellucid.analysis.predicting.export import predictions_dict
+lazy from pellucid.analysis.predicting.job import predict_batches
+lazy from pellucid.api.mapping.table import TableMap
 lazy from pellucid.app.learning.answering import answer
 lazy from pellucid.app.tables.cases import explain_cases, inputs_of
-lazy from pellucid.data.batches import read_batches
+lazy from pellucid.data.batches.reading import read_batches
 lazy from pellucid.render.html import page_answers, render_page
-lazy from pellucid.views.map_report import map_scene
-lazy from pellucid.views.predict_report import predictions_scene
+lazy from pellucid.views.mapping.report import map_scene
+lazy from pellucid.views.predicting.report import predictions_scene
 
 Progress = Callable[[str, float], None]
 Settings = dict[str, Any]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pellucid.data.categories import as_text
+from pellucid.data.kinds.categories import as_text
 
 EMPTY, NUMBER, DATE, TEXT = range(4)
 CELLS_PER_BATCH = 500_000  # a Python object takes several times a cell's room

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pellucid.data.formats.contents import Contents
-from pellucid.data.layout import find_body
+from pellucid.data.grids.layout import find_body
+from pellucid.data.grids.splitting import Grid
 from pellucid.data.notes import listed, on_lines, quoted
-from pellucid.data.splitting import Grid
 
 _TYPES = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
 _TYPES |= {"s": "text", "string": "text", "text": "text", "t": "", "time": ""}

@@ -15,12 +15,12 @@ from pellucid.data import limits
 from pellucid.data.formats import mixed
 from pellucid.data.formats.archives import Range, ods_merges, survey_sheet
 from pellucid.data.formats.contents import Contents, damaged, reporting_damage
-from pellucid.data.headers import is_header, is_value
-from pellucid.data.layout import find_body
+from pellucid.data.grids.headers import is_header, is_value
+from pellucid.data.grids.layout import find_body
+from pellucid.data.grids.splitting import Grid
 from pellucid.data.names import numbered_names
 from pellucid.data.notes import counted, listed, on_lines, quoted
 from pellucid.data.options import ReadOptions
-from pellucid.data.splitting import Grid
 from pellucid.errors import InputError
 
 _ENDINGS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.views.figures import Dots, Plot, Regions, Stroke
-from pellucid.views.map_pictures import sample_rows
+from pellucid.views.mapping.pictures import sample_rows
 from pellucid.views.scene import Axis
 
 MOST_DOTS = 1500

@@ -1,0 +1,1 @@
+"""From a drawing's strokes to numbers."""

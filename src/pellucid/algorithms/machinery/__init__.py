@@ -1,0 +1,1 @@
+"""How the algorithms run: compiled loops, vector operations, threads and workers."""

@@ -1,0 +1,1 @@
+"""`pellucid explore`: a first look at a table."""

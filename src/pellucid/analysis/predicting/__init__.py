@@ -1,0 +1,1 @@
+"""`pellucid predict`: a saved model's answers for new rows, and their validation."""

@@ -1,0 +1,1 @@
+"""Figures that show themselves. `pellucid.plot` draws with them."""

@@ -1,0 +1,1 @@
+"""The map for Python users: as one call, or as scikit-learn estimators."""

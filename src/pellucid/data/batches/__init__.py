@@ -1,0 +1,1 @@
+"""Tables too long to hold at once."""

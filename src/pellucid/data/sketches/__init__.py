@@ -1,0 +1,1 @@
+"""Drawings as data: read from files, or generated."""

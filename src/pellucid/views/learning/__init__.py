@@ -1,0 +1,1 @@
+"""What surrounds any learner's own frames: preparation, scores and the report."""

@@ -1,0 +1,1 @@
+"""A map's result as a scene. `report` puts the parts together."""
