@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from pellucid.app.tables.child import Child
+from pellucid.app.child import Child
 from pellucid.errors import InputError
 
 LONGEST = 90  # seconds; a learner's first run includes compiling its kernels

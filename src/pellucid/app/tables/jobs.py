@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import replace
 from typing import Any
 
-from pellucid.app.tables.child import Child
+from pellucid.app.child import Child
 from pellucid.app.tables.files import MODEL
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analyses, Analysis

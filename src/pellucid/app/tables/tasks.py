@@ -1,4 +1,4 @@
-"""What the child process can be asked to do. The server itself never imports this."""
+"""The analyses, which write their files into a folder. Only the child process imports this."""
 
 import json
 from collections.abc import Callable
@@ -7,30 +7,28 @@ from typing import Any
 
 import numpy as np
 
+from pellucid.analysis.mapping.fit import Progress
+from pellucid.analysis.mapping.job import map_with_model
+from pellucid.analysis.model_files.saving import read_model
+from pellucid.analysis.predicting.export import predictions_dict
+from pellucid.analysis.predicting.job import predict_batches
+from pellucid.api.mapping.table import TableMap
 from pellucid.app.tables import files
+from pellucid.app.tables.cases import inputs_of
 from pellucid.app.tables.choices import map_options
-from pellucid.app.tables.preview import preview
+from pellucid.data.batches.reading import read_batches
 from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.data.writing import rows_writer, write_atomically
-lazy from pellucid.analysis.mapping.job import map_with_model
-lazy from pellucid.analysis.model_files.saving import read_model
-lazy from pellucid.analysis.predicting.export import predictions_dict
-lazy from pellucid.analysis.predicting.job import predict_batches
-lazy from pellucid.api.mapping.table import TableMap
-lazy from pellucid.app.learning.answering import answer
-lazy from pellucid.app.tables.cases import explain_cases, inputs_of
-lazy from pellucid.data.batches.reading import read_batches
-lazy from pellucid.render.html import page_answers, render_page
-lazy from pellucid.views.mapping.report import map_scene
-lazy from pellucid.views.predicting.report import predictions_scene
+from pellucid.render.html import page_answers, render_page
+from pellucid.views.mapping.report import map_scene
+from pellucid.views.predicting.report import predictions_scene
 
-Progress = Callable[[str, float], None]
 Settings = dict[str, Any]
 
 
-def _map(progress: Progress, source: str, reading: Settings, options: Settings, folder: str) -> Settings:
+def make_map(progress: Progress, source: str, reading: Settings, options: Settings, folder: str) -> Settings:
     progress("Reading the table", 0.02)
     run = map_with_model(load_table(source, ReadOptions(**reading)), map_options(options), None, progress)
     progress("Writing the report", 0.9)
@@ -44,7 +42,7 @@ def _map(progress: Progress, source: str, reading: Settings, options: Settings, 
     return summary | {"subgroups": len(result["subgroups"])}
 
 
-def _predict(
+def predict_file(
     progress: Progress, model: str, source: str, reading: Settings, options: Settings, folder: str
 ) -> Settings:
     progress("Reading the new cases", 0.05)
@@ -64,14 +62,6 @@ def _predict(
     return {name: result[name] for name in ("rows", "target")}
 
 
-def _cases(_: Progress, **arguments: Any) -> Settings:
-    return explain_cases(**arguments)
-
-
-def _learn(_: Progress, **arguments: Any) -> Settings:
-    return answer(**arguments)
-
-
 def _created(folder: str) -> Path:
     Path(folder).mkdir(parents=True)
     return Path(folder)
@@ -83,12 +73,3 @@ def _write_reports(folder: Path, scene_of: Callable[[bool], Any], result: Settin
     write_atomically(folder / files.REPORT, render_page(scene))
     write_atomically(folder / files.SUMMARY, render_page(scene_of(False)))
     write_atomically(folder / files.RESULT, json.dumps(result, allow_nan=False))
-
-
-TASKS: dict[str, Callable[..., Settings]] = {
-    "map": _map,
-    "predict": _predict,
-    "cases": _cases,
-    "learn": _learn,
-    "preview": lambda _, **arguments: preview(**arguments),
-}

@@ -32,7 +32,7 @@ class Child:
         try:
             if self._process is None or self._process.returncode is not None:
                 self._process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-m", "pellucid.app.tables.worker"),
+                    *(sys.executable, "-P", "-m", "pellucid.app.child_process"),
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     limit=LONGEST_ANSWER,

@@ -6,15 +6,26 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
 from pellucid.errors import InputError
-lazy from pellucid.app.tables.tasks import TASKS
+lazy from pellucid.app.learning.answering import answer
+lazy from pellucid.app.tables.cases import explain_cases
+lazy from pellucid.app.tables.preview import preview
+lazy from pellucid.app.tables.tasks import make_map, predict_file
 
 OUT_OF_MEMORY = "This computer ran out of memory. Close other programs, or try a part of the table."
+TASKS: dict[str, Callable[..., Any]] = {  # each imports only what it needs, when it is first asked for
+    "map": lambda progress, **arguments: make_map(progress, **arguments),
+    "predict": lambda progress, **arguments: predict_file(progress, **arguments),
+    "cases": lambda _, **arguments: explain_cases(**arguments),
+    "preview": lambda _, **arguments: preview(**arguments),
+    "learn": lambda _, **arguments: answer(**arguments),
+}
 
 
 def main() -> None:
