@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.learning.settings import settings_from
-from pellucid.app.learning.catalogue import WORDS, catalogue
+from pellucid.app.learning.catalogue import catalogue
 from pellucid.app.learning.worker import Worker
 from pellucid.cli import main
 from pellucid.errors import InputError
@@ -67,7 +67,7 @@ def test_the_form_offers_only_values_that_the_learner_takes(name):
     learner = LEARNERS[name]
     for control in ENTRIES[name]["settings"]:
         assert settings_from(learner, [f"{control['name']}={control['default']}"]) == settings_from(learner)
-        for word in WORDS.get(f"{name}.{control['name']}", ()):
+        for word in control["choices"]:
             chosen = getattr(settings_from(learner, [f"{control['name']}={word}"]), control["name"])
             assert str(chosen).lower() == word
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -29,12 +29,12 @@ Parameters = tuple[np.ndarray, np.ndarray, np.ndarray]  # weights, means and cov
 @dataclass(frozen=True)
 class Settings:
     n_components: int = 3
-    covariance_type: str = "full"
+    covariance_type: Literal["full", "tied", "diag", "spherical"] = "full"
     tol: float = 1e-3  # of the mean log-likelihood
     reg_covar: float | None = None  # None is 1e-6, or that share of a column's variance if it is below 1
     max_iter: int = 100
     n_init: int = 1
-    init_params: str = "kmeans"
+    init_params: Literal["kmeans", "k-means++", "random_from_data", "random"] = "kmeans"
     kmeans_init: list[list[float]] | None = None  # where the opening k-means starts
     weights_init: list[float] | None = None
     means_init: list[list[float]] | None = None

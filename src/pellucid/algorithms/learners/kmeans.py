@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ WITNESSES = 2000
 @dataclass(frozen=True)
 class Settings:
     n_clusters: int = 3
-    init: str | list[list[float]] = "k-means++"  # or "random" rows, or the centres themselves
+    init: Literal["k-means++", "random"] | list[list[float]] = "k-means++"  # a list is the centres
     n_init: int | str = "auto"  # 10 starts from random rows, otherwise 1
     max_iter: int = 300
     tol: float = 1e-4  # of the columns' mean variance

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -21,10 +21,10 @@ EXAMPLES, STAGES = 4, 10  # a replay's rows, and the most steps that it gives to
 @dataclass(frozen=True)
 class Settings:
     n_neighbors: int = 5
-    weights: str = "uniform"  # or "distance": each vote counts 1 / distance
+    weights: Literal["uniform", "distance"] = "uniform"  # by distance, each vote counts 1 / distance
     radius: float | None = None  # if given, every row within it votes, in place of the k nearest
     column_weights: tuple[float, ...] | None = None  # each multiplies its column's differences
-    ties: str = "nearest"  # or "smallest"
+    ties: Literal["nearest", "smallest"] = "nearest"
     queries: list[list[float]] | None = None  # the points that a replay asks about
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ MOST_DEGREE = 20
 class Settings:
     fit_intercept: bool = True
     degree: int = 1
-    solver: str = "qr"
+    solver: Literal["qr", "gd"] = "qr"
     learning_rate: float = 0.1  # this and `max_iter` are for gradient descent
     max_iter: int = 50
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ FEWEST_SAMPLES = 5  # in a table, for the fit on one of them to be a cheap first
 class Settings:
     C: float = 1.0
     alpha: float | None = None  # 1 / C
-    penalty: str | None = "l2"
+    penalty: Literal["l2", "none"] | None = "l2"
     fit_intercept: bool = True
     tol: float = 1e-4
     max_iter: int = 100

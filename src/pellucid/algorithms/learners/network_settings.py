@@ -1,6 +1,7 @@
 """A network's settings: scikit-learn's, then those that textbook examples need."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pellucid.algorithms.learners.limits import one_of, whole, within
 from pellucid.algorithms.learners.network_layers import ACTIVATIONS
@@ -9,11 +10,11 @@ from pellucid.algorithms.learners.network_layers import ACTIVATIONS
 @dataclass(frozen=True)
 class Settings:
     hidden_layer_sizes: tuple[int, ...] | int = (100,)
-    activation: str = "relu"
-    solver: str = "adam"
+    activation: Literal["relu", "tanh", "logistic", "identity"] = "relu"
+    solver: Literal["adam", "sgd"] = "adam"
     alpha: float = 1e-4
     batch_size: int | str = "auto"
-    learning_rate: str = "constant"
+    learning_rate: Literal["constant", "invscaling", "adaptive"] = "constant"
     learning_rate_init: float = 1e-3
     power_t: float = 0.5
     max_iter: int = 200
@@ -28,9 +29,9 @@ class Settings:
     beta_2: float = 0.999
     epsilon: float = 1e-8
     n_iter_no_change: int = 10
-    loss: str = "auto"
-    out_activation: str = "auto"
-    reduction: str = "mean"
+    loss: Literal["auto", "log_loss", "squared_error"] = "auto"
+    out_activation: Literal["auto", "logistic"] = "auto"
+    reduction: Literal["mean", "sum"] = "mean"
     coefs_init: list[list[list[float]]] | None = None
     intercepts_init: list[list[float]] | None = None
 

@@ -1,4 +1,4 @@
-"""Every learner. A line here finds its modules in `algorithms.learners` and `views.learners` by name."""
+"""Every learner. A line here finds its modules in the `learners` folders of algorithms, views and api."""
 
 from importlib import import_module
 from types import ModuleType
@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 class Learner(NamedTuple):
     name: str
     title: str
+    estimators: tuple[str, ...]  # offered as `pellucid.NAME`; one for each of `gives`
     takes: Literal["numbers", "categories", "text"]
     gives: tuple[Literal["two classes", "classes", "number", "clusters"], ...]
     scale: Literal["none", "standard"] = "none"  # what the command does to a table first
@@ -31,18 +32,19 @@ class Learner(NamedTuple):
 LEARNERS = {
     learner.name: learner
     for learner in (
-        Learner("find-s", "Find-S", "categories", ("two classes",)),
-        Learner("candidate-elimination", "Candidate Elimination", "categories", ("two classes",)),
-        Learner("id3", "ID3", "categories", ("classes",)),
-        Learner("linear", "Linear regression", "numbers", ("number",), encoding="dummy"),
-        Learner("logistic", "Logistic regression", "numbers", ("classes",), encoding="dummy"),
-        Learner(
-            "network", "Back-propagation network", "numbers", ("classes", "number"), "standard", "standard"
-        ),
-        Learner("knn", "k-nearest neighbours", "numbers", ("classes", "number"), "standard"),
-        Learner("lowess", "LOWESS", "numbers", ("number",)),
-        Learner("naive-bayes", "Naive Bayes", "text", ("classes",)),
-        Learner("kmeans", "k-means", "numbers", ("clusters",), "standard"),
-        Learner("em", "EM", "numbers", ("clusters",), "standard"),
+        Learner("find-s", "Find-S", ("FindS",), "categories", ("two classes",)),
+        Learner("candidate-elimination", "Candidate Elimination", ("CandidateElimination",),
+                "categories", ("two classes",)),
+        Learner("id3", "ID3", ("ID3Classifier",), "categories", ("classes",)),
+        Learner("linear", "Linear regression", ("LinearRegression",), "numbers", ("number",), encoding="dummy"),
+        Learner("logistic", "Logistic regression", ("LogisticRegression",), "numbers", ("classes",), encoding="dummy"),
+        Learner("network", "Back-propagation network", ("MLPClassifier", "MLPRegressor"),
+                "numbers", ("classes", "number"), "standard", "standard"),
+        Learner("knn", "k-nearest neighbours", ("KNeighborsClassifier", "KNeighborsRegressor"),
+                "numbers", ("classes", "number"), "standard"),
+        Learner("lowess", "LOWESS", ("Lowess",), "numbers", ("number",)),
+        Learner("naive-bayes", "Naive Bayes", ("TextNaiveBayes",), "text", ("classes",)),
+        Learner("kmeans", "k-means", ("KMeans",), "numbers", ("clusters",), "standard"),
+        Learner("em", "EM", ("GaussianMixture",), "numbers", ("clusters",), "standard"),
     )
-}
+}  # fmt: skip

@@ -50,7 +50,9 @@ def _parsed(text: str) -> Any:
 def _typed(value: Any, hint: Any) -> Any:
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if origin in (Union, UnionType):
-        for choice in sorted(arguments, key=lambda choice: choice is str):  # "none" is None before a word
+        for choice in sorted(
+            arguments, key=lambda choice: choice is not NoneType
+        ):  # "none" is None before a word
             with suppress(ValueError):
                 return _typed(value, choice)
     elif hint is Any or (origin is Literal and value in arguments):

@@ -5,7 +5,7 @@ from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_classifier, is_regressor
+from sklearn.base import is_classifier
 
 from pellucid.analysis.learning.model import LearnerModel
 from pellucid.analysis.learning.registry import LEARNERS
@@ -67,10 +67,9 @@ class TableLearner:
 
 def estimator_type(learner: str, gives_number: bool) -> Any:
     """The public estimator of a learner. Of two, the regressor or the classifier."""
-    module = import_module(f"{__package__}.{LEARNERS[learner].module}")
-    public = (kind for name, kind in vars(module).items() if not name.startswith("_"))
-    found = [kind for kind in public if isinstance(kind, type) and getattr(kind, "_learner", "") == learner]
-    return max(found, key=lambda kind: is_regressor(kind()) == gives_number)
+    entry = LEARNERS[learner]
+    name = entry.estimators[entry.gives.index("number") if gives_number else 0]
+    return getattr(import_module(f"{__package__}.{entry.module}"), name)
 
 
 def learner_of(model: LearnerModel, wrapping: Wrapping | None) -> Any:

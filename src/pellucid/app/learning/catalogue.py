@@ -3,7 +3,7 @@
 import json
 from dataclasses import fields
 from types import NoneType, UnionType
-from typing import Any, get_args, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from pellucid.analysis.learning.preparation import SCALES
 from pellucid.analysis.learning.registry import LEARNERS, Learner
@@ -16,22 +16,6 @@ EXAMPLES = {
     ("numbers", "number"): ("sine", "diabetes"),
     ("numbers", "clusters"): ("blobs", "moons", "iris", "wine"),
     ("text", "classes"): ("sentences",),
-}
-# A hint of `str` does not say which words are allowed. A setting that is not here gets a text box.
-WORDS = {
-    "em.covariance_type": ("full", "tied", "diag", "spherical"),
-    "em.init_params": ("kmeans", "k-means++", "random_from_data", "random"),
-    "kmeans.init": ("k-means++", "random"),
-    "knn.ties": ("nearest", "smallest"),
-    "knn.weights": ("uniform", "distance"),
-    "linear.solver": ("qr", "gd"),
-    "logistic.penalty": ("l2", "none"),
-    "network.activation": ("relu", "tanh", "logistic", "identity"),
-    "network.learning_rate": ("constant", "invscaling", "adaptive"),
-    "network.loss": ("auto", "log_loss", "squared_error"),
-    "network.out_activation": ("auto", "logistic"),
-    "network.reduction": ("mean", "sum"),
-    "network.solver": ("adam", "sgd"),
 }
 
 
@@ -47,21 +31,22 @@ def _entry(learner: Learner) -> dict[str, Any]:
         **{key: getattr(learner, key) for key in ("name", "title", "takes", "gives", "scale")},
         "examples": [f"example:{name}" for name in dict.fromkeys(examples)],
         "settings": [
-            _control(learner, field.name, hints[field.name], getattr(defaults, field.name))
+            _control(field.name, hints[field.name], getattr(defaults, field.name))
             for field in fields(settings)
         ],
     }
 
 
-def _control(learner: Learner, name: str, hint: Any, default: Any) -> dict[str, Any]:
+def _control(name: str, hint: Any, default: Any) -> dict[str, Any]:
     kinds = set(get_args(hint) if isinstance(hint, UnionType) else [hint]) - {NoneType}
-    words = WORDS.get(f"{learner.name}.{name}", ())
+    literals = {kind for kind in kinds if get_origin(kind) is Literal}
+    words = [word for literal in literals for word in get_args(literal)]
     if kinds == {bool}:
         kind = "switch"
     elif kinds <= {int, float}:
         kind = "number" if float in kinds else "whole"
     else:
-        kind = "choice" if words and kinds == {str} else "text"
+        kind = "choice" if kinds == literals else "text"
     return {"name": name, "kind": kind, "default": _spelled(default), "choices": words}
 
 
