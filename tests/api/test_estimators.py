@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from analysis.tables import patients
 from sklearn.datasets import load_iris
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -183,3 +184,28 @@ def test_map_table_takes_a_frame_with_numbered_columns():
     table = as_pandas(patients()).set_axis(range(6), axis=1)
     mapped = map_table(table, 5, ignore=0, trees=48)
     assert mapped.model.predict(table).tolist() == mapped.rows()["prediction"].to_list()
+
+
+def test_a_failed_fit_leaves_no_model_to_answer_with_the_new_classes():
+    X, y = load_iris(return_X_y=True)
+    model = ForestMapClassifier(24, random_state=0).fit(X, y)
+    with pytest.raises(InputError, match="forest"):
+        model.set_params(forest="no such").fit(X, y + 10)
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+@pytest.mark.parametrize("leaves", [np.zeros(150), np.full((150, 3), np.nan)])
+def test_a_leaf_matrix_without_leaves_is_refused(leaves):
+    with pytest.raises(InputError, match="leaf matrix"):
+        ForestMapClassifier().fit(*load_iris(return_X_y=True), leaves=leaves)
+
+
+def test_a_report_never_replaces_a_model_or_a_table(tmp_path):
+    mapped = map_table("example:iris", trees=24)
+    assert mapped.model.notes_ == list(mapped.result.notes)
+    for path in (tmp_path / "iris.pellucid", tmp_path / "rows.csv"):
+        path.write_text("kept")
+        with pytest.raises(InputError, match=r"\.html"):
+            mapped.save(path)
+        assert path.read_text() == "kept"

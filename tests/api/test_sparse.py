@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 import pellucid
-from pellucid.api.mapping import estimators as forest_map
+from pellucid.api.mapping import inputs
 
 
 def words(rows, columns, seed=0):
@@ -50,6 +50,6 @@ def test_memory_stays_far_below_the_dense_floats():
 
 
 def test_too_many_cells_are_refused(monkeypatch):
-    monkeypatch.setattr(forest_map, "MOST_SPARSE_CELLS", 1000)
+    monkeypatch.setattr(inputs, "MOST_SPARSE_CELLS", 1000)
     with pytest.raises(pellucid.InputError, match="drop its emptiest columns"):
         pellucid.ForestMapClassifier().fit(*words(100, 20))

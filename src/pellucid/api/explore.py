@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from pellucid.analysis.exploring.job import Exploration, exploration_dict, explore_table
-from pellucid.api.report import Report
+from pellucid.api.report import Report, path_of
 from pellucid.api.tables import names, table_from
 from pellucid.data.writing import check_outputs, write_rows
 from pellucid.views.exploring.findings import findings, shape
@@ -51,4 +51,4 @@ def explore(
     result = explore_table(
         table_from(table), None if target is None else str(target), names(id), drop_duplicates
     )
-    return TableOverview(result, fspath(table) if isinstance(table, str | PathLike) else None)
+    return TableOverview(result, path_of(table))

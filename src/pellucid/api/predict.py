@@ -13,7 +13,7 @@ from pellucid.analysis.model_files.saving import read_model
 from pellucid.analysis.predicting.export import predictions_dict
 from pellucid.analysis.predicting.folder import check_folder_outputs, predict_folder
 from pellucid.analysis.predicting.job import Predictions, predict_batches
-from pellucid.api.report import Report
+from pellucid.api.report import Report, path_of
 from pellucid.api.tables import names, table_from
 from pellucid.data.batches.folder import is_folder
 from pellucid.data.batches.reading import read_batches, slices
@@ -61,7 +61,7 @@ def predict_table(
     keeping them. `reading` takes the options of `read_table`. `table` may be a folder of Parquet parts: its
     answers are never kept, and `rows` names a new folder for them.
     """
-    inputs = [fspath(given) if isinstance(given, str | PathLike) else None for given in (model, table)]
+    inputs = [path_of(model), path_of(table)]
     folder, written = inputs[1] if is_folder(inputs[1]) else None, fspath(rows) if rows else None
     if folder:
         check_folder_outputs(folder, written, None, inputs[0])

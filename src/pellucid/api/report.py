@@ -14,8 +14,18 @@ from pellucid.views.scene import Scene
 lazy from pellucid.render.still.picture import render_still
 lazy from pellucid.render.widget import SceneWidget
 
-PICTURE_ENDINGS = (".png", ".svg", ".pdf")
-OTHER_PICTURE_ENDINGS = (".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".webp", ".bmp", ".eps")
+PAGE_ENDINGS, PICTURE_ENDINGS = (".html", ".htm", ""), (".png", ".svg", ".pdf")
+
+
+def path_of(given: Any) -> str | None:
+    """None for a data frame, an estimator or anything else that is no file."""
+    return fspath(given) if isinstance(given, str | PathLike) else None
+
+
+def check_report_name(name: str) -> None:
+    """Under any other ending, a page would pass for a table or a model, and might replace one."""
+    if Path(name).suffix.lower() not in PAGE_ENDINGS + PICTURE_ENDINGS:
+        raise InputError(f"Cannot write a report to {name}. End the name in .html, .png, .svg or .pdf.")
 
 
 def need_widgets() -> None:
@@ -41,14 +51,13 @@ class Report(ABC):
         return render_page(self._scene(row_data))
 
     def save(self, path: str | PathLike[str], row_data: bool = True, *, scale: float = 2) -> None:
-        """Write a picture if the name ends in .png, .svg or .pdf, and otherwise the page.
+        """Write the page (.html) or a picture (.png, .svg or .pdf).
 
         A PNG has `scale` pixels for each of the figure's own.
         """
         name, ending = fspath(path), Path(path).suffix.lower()
-        if ending in OTHER_PICTURE_ENDINGS:
-            raise InputError(f"Cannot write {name}. End the name in .html, {', '.join(PICTURE_ENDINGS)}.")
         check_outputs([name], [self._source, *self._other_sources])
+        check_report_name(name)
         if ending in PICTURE_ENDINGS:
             write_atomically(name, render_still(self._pictured(row_data), ending[1:], scale))
         else:

@@ -1,1 +1,1 @@
-"""The map for Python users: as one call, or as scikit-learn estimators."""
+"""The map for Python users: as one call (`table`), or as scikit-learn estimators (`estimators`)."""

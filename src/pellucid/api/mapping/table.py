@@ -11,6 +11,7 @@ from pellucid.analysis.mapping.job import MapRun, map_with_model
 from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.api.mapping.explanation import MapExplanation
 from pellucid.api.mapping.selection import Selectable
+from pellucid.api.report import path_of
 from pellucid.api.tables import names, table_from
 from pellucid.data.writing import check_outputs, write_rows
 from pellucid.views.mapping.report import map_picture, map_scene
@@ -30,7 +31,7 @@ class TableMap(Selectable):
     @property
     def model(self) -> ForestMapClassifier | ForestMapRegressor:
         """The fitted estimator, for new rows."""
-        return estimator_of(self._run.model)
+        return estimator_of(self._run.model, notes=self.result.notes)
 
     def to_dict(self) -> dict[str, Any]:
         """What `pellucid map --json` prints."""
@@ -44,7 +45,7 @@ class TableMap(Selectable):
 
     def rows(self) -> pl.DataFrame:
         """Each row's position, subgroup and out-of-bag prediction, in the table's order."""
-        return pl.DataFrame({name: list(cells) for name, cells in self.added().items()})
+        return pl.DataFrame({name: list(cells) for name, cells in self._added().items()})
 
     def leaves(self) -> np.ndarray:
         """The (rows, trees) leaf matrix; NaN where a tree saw the row, unless the map is in-sample."""
@@ -57,14 +58,14 @@ class TableMap(Selectable):
     def save_rows(self, path: str | PathLike[str]) -> None:
         """Write every row as it was, followed by the columns of `rows`."""
         check_outputs([fspath(path)], [self._source])
-        write_rows(fspath(path), self.result.table, self.added())
+        write_rows(fspath(path), self.result.table, self._added())
 
     def save_model(self, path: str | PathLike[str]) -> None:
         """Write the model, for `pellucid.load` and `pellucid predict`. It holds training rows."""
         check_outputs([fspath(path)], [self._source])
         write_model(fspath(path), Saved(self._run.model))
 
-    def added(self) -> dict[str, np.ndarray | list[Any]]:
+    def _added(self) -> dict[str, np.ndarray | list[Any]]:
         """The columns of `rows`, as arrays."""
         result = self.result
         return added_columns(self._run.model, result.position, result.hierarchy.labels(), result.prediction)
@@ -115,4 +116,4 @@ def map_table(
         settings=MapSettings(**settings),
     )
     run = map_with_model(table_from(table), options, None if leaves is None else np.asarray(leaves, float))
-    return TableMap(run, fspath(table) if isinstance(table, str | PathLike) else None)
+    return TableMap(run, path_of(table))
