@@ -2,6 +2,7 @@ import datetime as dt
 import gzip
 import io
 import json
+import os
 import sys
 import zipfile
 
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 import pellucid
 from pellucid.api.tables import table_from
 from pellucid.data import limits
+from pellucid.data.damage import hiding_panics
 from pellucid.data.formats.arff import read_arff
 from pellucid.data.frames import as_table
 from pellucid.data.reading import load_table
@@ -35,6 +37,7 @@ WRITERS = {
     "por": lambda path: pyreadstat.write_por(FRAME, path),
     "dta": lambda path: FRAME.to_stata(path, write_index=False, version=118),
     "old.dta": lambda path: FRAME.to_stata(path, write_index=False, version=114),
+    "sas7bdat": lambda path: pyreadstat.write_sas7bdat(FRAME, path),
     "xpt": lambda path: pyreadstat.write_xport(FRAME, path),
 }
 
@@ -84,6 +87,16 @@ def test_unpacked_size_is_limited(read, monkeypatch):
     ):
         with pytest.raises(InputError, match="100,000 bytes"):
             read(content)
+
+
+def test_what_a_failing_parser_prints_is_hidden_and_nothing_else(capfd):
+    with pytest.raises(EOFError), hiding_panics():
+        os.write(2, b"panicked ")
+        raise EOFError
+    with hiding_panics():
+        os.write(2, b"during ")
+    os.write(2, b"after")
+    assert capfd.readouterr().err == "during after"
 
 
 def test_parquet_types(read):
@@ -216,7 +229,7 @@ def test_stata_labels_and_lettered_missing_values(tmp_path):
 
 def test_a_missing_extra_says_how_to_get_it(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(InputError, match=r"pip install \"pellucid\[stats\]\""):
+    with pytest.raises(InputError, match="stats extra"):
         read(b"$FL2@(#) SPSS DATA FILE\0")
 
 

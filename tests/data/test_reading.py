@@ -10,7 +10,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pellucid.data import limits
+from pellucid.data import limits, sources
+from pellucid.data.batches import reading as batches
 from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.errors import InputError
@@ -32,7 +33,7 @@ SAVED = {
     "Windows": (CLEAN.encode("cp1252"), "1252"),
     "gzip": (gzip.compress(CLEAN.encode()), ""),
     "title": ("Ward 5, March\n\n" + CLEAN, "Ward 5"),
-    "padded title": ("Ward 5,,\nExported:,2024-01-05,\n,,\n" + CLEAN, "lines 1, 2"),
+    "padded title": ("Ward 5,,\nExported:,2024-01-05,\n,,\n" + CLEAN, "lines 1 and 2"),
     "empty rows": ("\n" + CLEAN.replace("\n47", "\n\n,,\n47") + "\n\n", "3 empty rows"),
     "trailing commas": (CLEAN.replace("\n", ",\n"), "no name and no values"),
     "margin": ("".join(f",{line}\n" for line in CLEAN.splitlines()), "no name and no values"),
@@ -70,6 +71,7 @@ def test_repeated_names_are_renamed_and_real_ones_kept(read):
     ("text", "names"),
     [
         (BODY, ["c1", "c2", "c3"]),
+        ("Ward 5,, / ,, / " + BODY, ["c1", "c2", "c3"]),
         ("?,1.5 / 2,2.5 / 3,1.0", ["c1", "c2"]),
         ("a,x / b,x / a,y / b,y", ["c1", "c2"]),
         ("1,2,3 / 4,5,6 / 7,8,9", ["c1", "c2", "c3"]),
@@ -90,6 +92,33 @@ def test_options_overrule_what_is_inferred(read):
     assert read("a,b / c,d", header=False).frame.height == 2
     assert read("a:b / 1:2", delimiter=":").frame.row(0) == (1, 2)
     assert read("a,b\nš,1".encode("cp852"), encoding="cp852").frame["a"][0] == "š"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_late_accent_is_read_whole_and_in_batches(encoding, tmp_path, monkeypatch):
+    path = tmp_path / "t.csv"
+    path.write_text("n,drink\n" + "1,green tea\n" * 30_000 + "2,café crème\n3,5 €\n", encoding)
+    monkeypatch.setattr(batches, "BLOCK_BYTES", 50_000)
+    for table in (load_table(path), list(batches.read_batches(path))[-1]):
+        assert table.cells["drink"][-2:].to_list() == ["café crème", "5 €"]
+
+
+def test_a_late_batch_names_lines_of_the_file_and_quotes_cells_as_they_are(tmp_path, monkeypatch):
+    path, rows = tmp_path / "t.csv", "a,b\n" + "1,2\n" * 1000
+    monkeypatch.setattr(batches, "BLOCK_BYTES", 500)
+    path.write_text(rows + "\nSee line 77\n")
+    assert '"See line 77" (line 1003)' in list(batches.read_batches(path))[-1].notes[-1]
+    path.write_text(rows + "1,2,3\n1,2\n")
+    with pytest.raises(InputError, match="line 1002: 3 cells"):
+        list(batches.read_batches(path))
+    path.write_bytes(gzip.compress(rows.encode())[:-9])
+    with pytest.raises(InputError, match="damaged or incomplete gzip"):
+        list(batches.read_batches(path))
+
+
+def test_a_long_gzip_is_measured_and_then_read(read, monkeypatch):
+    monkeypatch.setattr(sources, "_UNPACKED_ON_TRUST", 10)
+    assert read(gzip.compress(CLEAN.encode())).frame.equals(read(CLEAN).frame)
 
 
 def test_one_column_of_decimal_commas_is_not_split(read):
@@ -122,9 +151,10 @@ def test_a_short_row_is_named(read):
         ("a,b / 1,2 / 3,4,5 / 6,7", {}, "t.csv, line 3: 3 cells.*--delimiter"),
         ('a,b / 1,2 / 3,"x, y / 6,7', {}, "line 3: a quotation mark"),
         (b"a,b\n1,2\n\xe9,3", {"encoding": "utf-8"}, "line 3.*--encoding"),
-        ("a,b / 1,2", {"encoding": "nonsense"}, "--encoding nonsense"),
+        ("a,b / 1,2", {"encoding": "nonsense"}, "nonsense is unknown.*--encoding"),
         (gzip.compress(CLEAN.encode())[:-9], {}, "damaged"),
         (b"%PDF-1.4", {}, "Save the table as CSV"),
+        ("a,b / 1,2 / 3,padded\0 / 5,6 / 7,8", {}, "line 3: a NUL"),
         ("a,b / 1,2", {"sheet": 1}, "not a workbook"),
         ("a,b / 1,2", {"kinds": {"aa": "id"}}, 'no column "aa".*"a"'),
         ("a,b / 1,2", {"kinds": {"a": "colour"}}, "--kind a=colour"),
@@ -170,7 +200,7 @@ def test_column_forgives_case_and_lists_the_nearest_names(read):
     assert table.column(" age ").name == "Age"
     with pytest.raises(InputError, match='nearest names are "weight"'):
         table.column("wieght")
-    with pytest.raises(InputError, match='"ph", "pH"'):
+    with pytest.raises(InputError, match='"ph" and "pH"'):
         table.column("PH")
 
 

@@ -1,3 +1,4 @@
+import json
 from math import inf, nan
 
 import numpy as np
@@ -80,6 +81,6 @@ def test_a_named_id_is_a_number_or_a_category(read):
 
 
 def test_json_round_trip(schema):
-    assert Schema.from_json(schema.to_json()) == schema
+    assert Schema.from_dict(json.loads(json.dumps(schema.to_dict()))) == schema
     with pytest.raises(InputError, match="damaged"):
-        Schema.from_json('{"features": [{"name": "x"}]}')
+        Schema.from_dict({"features": [{"name": "x"}]})

@@ -1,6 +1,7 @@
 import datetime as dt
 import gzip
 import io
+import struct
 import zipfile
 
 import openpyxl
@@ -40,6 +41,34 @@ def ods(rows):
     return content.getvalue()
 
 
+def xlsb(rows):
+    """The fewest records of Excel's binary workbook format."""
+
+    def record(kind, body=b""):
+        head = [kind] if kind < 128 else [kind & 127 | 128, kind >> 7]
+        return bytes([*head, len(body)]) + body
+
+    def text(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    def cell(place, value):
+        kind, body = (6, text(value)) if isinstance(value, str) else (5, struct.pack("<d", value))
+        return record(kind, struct.pack("<II", place, 0) + body)
+
+    sheet = record(129) + record(148, struct.pack("<4I", 0, len(rows) - 1, 0, len(rows[0]) - 1)) + record(145)
+    for number, row in enumerate(rows):
+        sheet += record(0, struct.pack("<I13x", number)) + b"".join(cell(*x) for x in enumerate(row))
+    entry = record(156, struct.pack("<II", 0, 1) + text("rId1") + text("Data"))
+    link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", link.format(kinds + "officeDocument", "xl/workbook.bin"))
+        archive.writestr("xl/workbook.bin", record(131) + record(143) + entry + record(144) + record(132))
+        archive.writestr("xl/_rels/workbook.bin.rels", link.format(kinds + "worksheet", "worksheets/1.bin"))
+        archive.writestr("xl/worksheets/1.bin", sheet + record(146) + record(130))
+    return content.getvalue()
+
+
 def ods_row(*cells, extra=""):
     return f"<table:table-row {extra}>{''.join(cells)}</table:table-row>"
 
@@ -54,6 +83,10 @@ def test_the_first_sheet_with_a_table_is_read(read, cover):
     table = read(gzip.compress(workbook(cover, ROWS)))
     assert table.frame.rows() == list(map(tuple, ROWS[1:]))
     assert 'sheet "Data"' in table.notes[0]
+
+
+def test_a_binary_workbook(read):
+    assert read(xlsb(ROWS)).frame.rows(named=True) == [dict(zip(ROWS[0], x, strict=True)) for x in ROWS[1:]]
 
 
 def test_a_sheet_is_chosen_by_name_before_number(read):

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from pellucid.data import sources
+from pellucid.data.decoding import to_utf8
 from pellucid.data.grids.splitting import split
 from pellucid.data.kinds import numbers
 from pellucid.data.notes import quoted
@@ -16,7 +17,7 @@ from pellucid.errors import InputError
 def read_leaves(path: str | Path, rows: int) -> np.ndarray:
     """Rows × trees, from any forest. NaN marks a row that was in that tree's bag."""
     name = sources.source_name(path)
-    text, _ = sources.to_utf8(sources.unpack(sources.read_bytes(path), name), name, None)
+    (text,) = to_utf8([sources.unpack(sources.read_bytes(path), name)], name, None, [])
     grid = split(text, name, None)
     scans = list(numbers.scan_columns(grid.cells.get_columns(), ()))
     # A blank line is no row, except in a single column, where it is an empty cell.

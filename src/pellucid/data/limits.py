@@ -36,17 +36,13 @@ def too_large(name: str, limit: int, what: str) -> InputError:
 
 def check_cells(name: str, cells: pl.DataFrame, lines: np.ndarray | None) -> None:
     for column in cells:
-        if column.dtype == pl.String and len(rows := (column.str.len_bytes() > MAX_CELL_LENGTH).arg_true()):
-            for row in rows:
+        if column.dtype == pl.String:
+            for row in (column.str.len_bytes() > MAX_CELL_LENGTH).arg_true():
                 if len(column[row]) > MAX_CELL_LENGTH:
-                    raise InputError(
-                        f"{name}, {place(lines, row)}, column {quoted(column.name)}: a cell is longer than "
-                        f"the limit of {MAX_CELL_LENGTH:,} characters. Shorten it."
-                    )
+                    raise cell_too_long(f"{name}, {place(lines, row)}, column {quoted(column.name)}")
 
 
-def cell_too_long(name: str, line: int) -> InputError:
+def cell_too_long(where: str) -> InputError:
     return InputError(
-        f"{name}, line {line}: a cell is longer than the limit of {MAX_CELL_LENGTH:,} characters. "
-        "Shorten it, or look for a quotation mark that is never closed."
+        f"{where}: a cell is longer than the limit of {MAX_CELL_LENGTH:,} characters. Shorten it."
     )

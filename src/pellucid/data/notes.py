@@ -14,15 +14,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def listed(items: Iterable[object], most: int = 5) -> str:
-    items = list(items)
-    shown = ", ".join(map(str, items[:most]))
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+def listed(items: Iterable[object], most: int | None = 5, joint: str = "and") -> str:
+    """As in "a, b and c". A longer list than `most` ends in "and 7 more"."""
+    words = list(map(str, items))
+    if most is not None and len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def on_lines(lines: Iterable[int]) -> str:
     lines = list(lines)
     return ("line " if len(lines) == 1 else "lines ") + listed(lines)
+
+
+def read_as(column: str, kind: str) -> str:
+    """A remedy that serves the app's "Read as", Python's `kinds` and the command."""
+    return f'read it as {kind} (--kind "{column}={kind}")'
 
 
 class ColumnNotes:

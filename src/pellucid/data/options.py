@@ -26,15 +26,17 @@ class ReadOptions:
         if self.delimiter is not None:
             delimiter = _DELIMITER_NAMES.get(self.delimiter.lower(), self.delimiter)
             if len(delimiter) != 1 or delimiter in '"\r\n':
-                raise InputError(f"--delimiter takes one character, or tab or space, not {delimiter!r}.")
+                raise InputError(
+                    f"The separator (--delimiter) is one character, or tab or space, not {delimiter!r}."
+                )
             object.__setattr__(self, "delimiter", delimiter)
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"--decimal takes '.' or ',', not {self.decimal!r}.")
+            raise InputError(f"The decimal mark (--decimal) is '.' or ',', not {self.decimal!r}.")
         if self.date_format is not None and "%" not in self.date_format:
-            raise InputError(f"--date-format takes a pattern such as %d/%m/%Y, not {self.date_format!r}.")
+            raise InputError(f"The date pattern (--date-format) is like %d/%m/%Y, not {self.date_format!r}.")
         for column, kind in self.kinds.items():
             if kind not in KINDS:
-                raise InputError(f"--kind {column}={kind}: the kind must be one of {', '.join(KINDS)}.")
+                raise InputError(f"The kind (--kind {column}={kind}) must be one of {', '.join(KINDS)}.")
 
 
 DEFAULTS = ReadOptions()

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from pellucid.data import limits, sources
-from pellucid.data.formats.contents import Contents
+from pellucid.data.contents import Contents
+from pellucid.data.decoding import to_utf8
 from pellucid.data.formats.detection import binary_format, text_format
 from pellucid.data.formats.orange import read_orange
 from pellucid.data.grids.layout import find_body
@@ -46,39 +47,36 @@ def _contents(
     data = sources.unpack(data, name)
     kind = binary_format(data, name)
     if options.sheet is not None and kind != "workbook":
-        raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    if kind:
-        contents = _from_binary(
-            data, kind, name, options, None if source == "-" else Path(source).expanduser()
-        )
+        raise InputError(f"{name} is not a workbook, so it has no sheets. Name no sheet (--sheet).")
+    notes: list[str] = []
+    if kind is None:
+        (data,) = to_utf8([data], name, options.encoding, notes)
+        kind = text_format(data, name)
+    match kind:
+        case None:
+            contents = _read_delimited(data, name, options)
+        case "arff":
+            contents = read_arff(data, name)
+        case "json":
+            contents = read_json(data, name)
+        case "workbook":
+            contents = read_workbook(data, name, options)
+        case "parquet":
+            contents = read_parquet(data, name)
+        case _:
+            path = None if source == "-" else Path(source).expanduser()
+            contents = read_statistical(data, name, kind, path, options.encoding)
+    if kind:  # delimited text is checked as it is split, which is quicker
         limits.check_cells(name, contents.cells, contents.lines)
-    else:
-        data, notes = sources.to_utf8(data, name, options.encoding)
-        contents = _from_text(data, name, options)
-        contents = replace(contents, notes=notes + contents.notes)
     if contents.cells.is_empty():
         raise InputError(f"{name} has no rows. A table needs a header and some rows.")
-    return contents, sha256
+    return replace(contents, notes=notes + contents.notes), sha256
 
 
-def _from_binary(data: bytes, kind: str, name: str, options: ReadOptions, path: Path | None) -> Contents:
-    if kind == "workbook":
-        return read_workbook(data, name, options)
-    if kind == "parquet":
-        return read_parquet(data, name)
-    return read_statistical(data, name, kind, path, options.encoding)
-
-
-def _from_text(text: bytes, name: str, options: ReadOptions) -> Contents:
-    if kind := text_format(text, name):
-        contents = (read_arff if kind == "arff" else read_json)(text, name)
-        limits.check_cells(name, contents.cells, contents.lines)
-        return contents
+def _read_delimited(text: bytes, name: str, options: ReadOptions) -> Contents:
     grid = split(text, name, options.delimiter)
-    if options.header is not False and (declared := read_orange(grid, name)):
-        return declared
-    body = find_body(grid, name, options.header)
-    return Contents(body.cells, [*grid.notes, *body.notes], body.lines, body.header, grid.delimiter)
+    declared = None if options.header is False else read_orange(grid, name)
+    return declared or find_body(grid, name, options.header)
 
 
 def _typed(contents: Contents, name: str, options: ReadOptions) -> Table:

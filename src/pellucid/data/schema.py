@@ -1,6 +1,5 @@
 """The columns a model was fitted on, and any table's cells as numbers in those terms."""
 
-import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -138,23 +137,12 @@ class Schema:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict())
-
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Schema:
         try:
             return cls(tuple(map(_feature_from, data["features"])))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"The description of the model's columns is damaged ({error}).") from None
-
-    @classmethod
-    def from_json(cls, text: str) -> Schema:
-        try:
-            data = json.loads(text)
-        except ValueError as error:
-            raise InputError(f"The description of the model's columns is damaged ({error}).") from None
-        return cls.from_dict(data)
 
 
 def _feature_from(data: dict[str, Any]) -> Feature:

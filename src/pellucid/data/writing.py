@@ -23,14 +23,14 @@ Added = Mapping[str, np.ndarray | list[Any]]
 
 def write_atomically(path: str | Path, content: bytes | str) -> None:
     """Write beside the file and then swap, so that an interrupted run leaves the old one whole."""
-    with reporting(path), _replacing(path) as stream:
+    with _replacing(path) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
 
 
 def write_files(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
     """A zip if the name ends so, and otherwise a new folder. It appears whole or not at all."""
     if Path(path).suffix.lower() == ".zip":
-        with reporting(path), _replacing(path) as stream:
+        with _replacing(path) as stream:
             pack(stream, files)
         return
     with new_folder(path, "Name a new folder, or a .zip.") as draft:
@@ -43,7 +43,7 @@ def write_files(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
 def new_folder(path: str | Path, remedy: str = "Name a new folder.") -> Iterator[Path]:
     """Yields a draft that takes the name if the block succeeds. Whatever is put beside the draft is removed."""
     target = Path(os.path.realpath(path))
-    with reporting(path):
+    with _reporting(path):
         if target.exists() and (not target.is_dir() or any(target.iterdir()) or target == Path.cwd()):
             raise InputError(f"Cannot write {path}: it is already in use. {remedy}")
         with TemporaryDirectory(
@@ -66,7 +66,7 @@ def pack(stream: IO[bytes], files: Iterable[tuple[str, bytes]]) -> None:
 
 
 @contextmanager
-def reporting(path: str | Path) -> Iterator[None]:
+def _reporting(path: str | Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -77,27 +77,23 @@ def _is_device(path: str | Path) -> bool:
     return Path(path).exists() and not Path(path).is_file()
 
 
-def folder_beside(path: str | Path) -> Path | None:
-    """Where an output's drafts may wait. None, for the system's choice, if the output is a device."""
-    return None if _is_device(path) else Path(os.path.realpath(path)).parent
-
-
 @contextmanager
 def _replacing(path: str | Path) -> Iterator[IO[bytes]]:
-    if _is_device(path):  # a device or pipe cannot be swapped
-        with Path(path).open("wb") as stream:
-            yield stream
-        return
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".pellucid-{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield stream
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with _reporting(path):
+        if _is_device(path):  # a device or pipe cannot be swapped
+            with Path(path).open("wb") as stream:
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".pellucid-{secrets.token_hex(6)}.tmp")
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield stream
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
@@ -159,16 +155,17 @@ def rows_writer(path: str | Path) -> Iterator[Callable[[Table, Added], None]]:
     Batches wait on disk. The file appears, in the format that its name ends in, only if the block succeeds.
     """
     start = FORMATS[_ending(path)]
-    with reporting(path):
-        waiting = TemporaryDirectory(prefix=".pellucid-", dir=folder_beside(path))
+    with _reporting(path):
+        beside = None if _is_device(path) else Path(os.path.realpath(path)).parent
+        waiting = TemporaryDirectory(prefix=".pellucid-", dir=beside)
     with waiting as folder, closing(start(str(path), Path(folder))) as sink:
 
         def write(table: Table, added: Added) -> None:
-            with reporting(path):
+            with _reporting(path):
                 sink.add(with_added(table, added))
 
         yield write
-        with reporting(path), _replacing(path) as stream:
+        with _replacing(path) as stream:
             sink.finish(stream)
 
 

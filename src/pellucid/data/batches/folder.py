@@ -9,9 +9,8 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from pellucid.data.batches.reading import scan_parquet, untyped
-from pellucid.data.formats.contents import reporting_damage
-from pellucid.data.formats.parquet import plain_contents
+from pellucid.data.batches.reading import untyped
+from pellucid.data.formats.parquet import plain_contents, reading_parquet, scan_parquet
 from pellucid.data.notes import counted, listed, quoted
 from pellucid.data.options import ReadOptions
 from pellucid.data.table import Table
@@ -83,7 +82,7 @@ def _files(folder: Path) -> Iterator[Path]:
 
 def survey(part: Part) -> Survey:
     frame = _scan(part)
-    with reporting_damage(part.name, "Parquet file"):
+    with reading_parquet(part.name):
         rows, head = frame.select(pl.len()).collect().item(), frame.head(ROWS_WEIGHED).collect()
     weights = (8 * head.width, head.estimated_size() // max(head.height, 1), part.size // max(rows, 1))
     return Survey(part, rows, int(max(weights)), head.clear())
@@ -97,7 +96,7 @@ def _scan(part: Part) -> pl.LazyFrame:
         raise InputError(f"Cannot read {part.path}: {error.strerror}. {SHARE_IT}") from None
     if size != part.size:
         raise InputError(f"{part.path} changed while it was being read, or differs on a worker. {SHARE_IT}")
-    with reporting_damage(part.name, "Parquet file"):
+    with reading_parquet(part.name):
         frame = scan_parquet(part.path)
         stored = frame.collect_schema()
     return frame.with_columns(
@@ -148,7 +147,7 @@ def pieces(surveys: Sequence[Survey]) -> list[Piece]:
 
 def read_piece(piece: Piece, columns: pl.Schema, name: str, options: ReadOptions) -> Table:
     frame = _scan(piece.part).slice(piece.start, piece.rows)
-    with reporting_damage(piece.part.name, "Parquet file"):
+    with reading_parquet(piece.part.name):
         cells = frame.collect().select(pl.nth(frame.collect_schema().names().index(x)) for x in columns)
         contents = plain_contents(cells.cast(columns), piece.part.name)
-    return untyped((piece.first_row, contents), name, options)
+    return untyped(contents, name, options, piece.first_row)

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from pellucid.data import limits
+from pellucid.data.contents import Contents
 from pellucid.data.formats.arff_dates import read_java_dates
-from pellucid.data.formats.contents import Contents
 from pellucid.data.formats.mixed import CELLS_PER_BATCH, NUMBER, settle
 from pellucid.data.names import distinct_names
 from pellucid.data.notes import listed, quoted
@@ -142,7 +142,7 @@ class _Reader:
         if self.weighted:
             notes.append("The rows' weights are not used.")
         target = next((label for label in reversed(names) if label.lower() == "class"), names[-1])
-        return Contents(cells, notes, np.array(self.lines), header, ",", target, kinds)
+        return Contents(cells, notes, np.array(self.lines), header, ",", target=target, kinds=kinds)
 
     def _checked(self, cells: pl.Series, attribute: _Attribute) -> pl.Series:
         if attribute.kind == "number":

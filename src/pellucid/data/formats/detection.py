@@ -16,13 +16,7 @@ _TEXT = {
     "arff": rb"(?i)(?:\s*+%[^\r\n]*+)*+\s*@(?:relation|attribute)\s",
     "json": rb'(?:\s*+(?:#|//|```)[^\n]*+)*+[\s\x1e]*+(?:\[\s*+)?\{\s*+(?:"(?:[^"\\\n]|\\.)*+"\s*:|\}\s*[,\n])',
 }
-_BY_ENDING = {
-    ".xlsx": "workbook",
-    ".xlsm": "workbook",
-    ".xlsb": "workbook",
-    ".xls": "workbook",
-    ".ods": "workbook",
-}
+_BY_ENDING = dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook")
 _BY_ENDING |= {".parquet": "parquet", ".sav": "sav", ".zsav": "sav", ".dta": "dta", ".sas7bdat": "sas7bdat"}
 
 

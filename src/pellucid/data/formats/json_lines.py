@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from pellucid.data import limits
+from pellucid.data.contents import Contents
 from pellucid.data.formats import mixed
-from pellucid.data.formats.contents import Contents
 from pellucid.data.names import distinct_names
 from pellucid.data.notes import listed, quoted
 from pellucid.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pellucid.data.formats.contents import Contents
+from pellucid.data.contents import Contents
 from pellucid.data.grids.layout import find_body
 from pellucid.data.grids.splitting import Grid
 from pellucid.data.notes import listed, on_lines, quoted
@@ -40,16 +40,14 @@ def read_orange(grid: Grid, name: str) -> Contents | None:
     kinds = {label: header.kinds[place] for label, place in places.items() if header.kinds[place]}
     roles = {label: header.roles[place] for label, place in places.items() if header.roles[place]}
     targets = [label for label, role in roles.items() if role == "class"]
-    notes = [*grid.notes, header.note, *body.notes]
+    notes = [header.note, *body.notes]
     if len(targets) > 1:
         notes.append(
-            f"The file marks several outcomes: {listed(map(quoted, targets))}. --ignore those not wanted."
+            f"The file marks several outcomes: {listed(map(quoted, targets))}. Leave out those not wanted (--ignore)."
         )
     set_aside = {label: f'the file marks it as "{role}"' for label, role in roles.items() if role != "class"}
     target = targets[0] if len(targets) == 1 else None
-    return Contents(
-        body.cells, notes, body.lines, body.header, grid.delimiter, target, kinds, set_aside, ("~",)
-    )
+    return replace(body, notes=notes, target=target, kinds=kinds, set_aside=set_aside, missing=("~",))
 
 
 def _three_lines(grid: Grid, top: list[list[str]], first: int, named_so: bool) -> _Header | None:

@@ -2,12 +2,16 @@
 
 import io
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from pellucid.data import limits
-from pellucid.data.formats.contents import Contents, reporting_damage
+from pellucid.data.contents import Contents
+from pellucid.data.damage import hiding_panics, reporting_damage
 from pellucid.data.frames import declared_kinds, is_simple, simplified
 from pellucid.data.names import distinct_names
 from pellucid.data.notes import listed, quoted
@@ -15,8 +19,18 @@ from pellucid.data.notes import listed, quoted
 _ROWS, _ROW_GROUPS, _UNPACKED_BYTES = 3, 4, 2  # field numbers in the footer
 
 
+@contextmanager
+def reading_parquet(name: str) -> Iterator[None]:
+    with hiding_panics(), reporting_damage(name, "Parquet file"):
+        yield
+
+
+def scan_parquet(path: Path) -> pl.LazyFrame:
+    return pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False)
+
+
 def read_parquet(data: bytes, name: str) -> Contents:
-    with reporting_damage(name, "Parquet file"):
+    with reading_parquet(name):
         length = int.from_bytes(data[-8:-4], "little")
         footer = _struct(io.BytesIO(data[-8 - length : -8]))
         limits.check_bytes(name, sum(group[_UNPACKED_BYTES] for group in footer[_ROW_GROUPS]))

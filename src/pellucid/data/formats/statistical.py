@@ -9,16 +9,17 @@ import polars as pl
 lazy import pyreadstat
 
 from pellucid.data import limits
+from pellucid.data.contents import Contents
+from pellucid.data.damage import damaged, reporting_damage
 from pellucid.data.formats import mixed
-from pellucid.data.formats.contents import Contents, damaged, reporting_damage
 from pellucid.data.notes import ColumnNotes, counted, listed, quoted
 from pellucid.extras import require_extra
 
-PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
+_PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
 
 
 def read_statistical(data: bytes, name: str, kind: str, path: Path | None, encoding: str | None) -> Contents:
-    what = f"{PROGRAMS[kind]} file"
+    what = f"{_PROGRAMS[kind]} file"
     require_extra("stats", f"Reading the {what} {name}")
     read = getattr(pyreadstat, f"read_{kind}")
     options: dict[str, Any] = {"output_format": "dict"}
@@ -26,7 +27,7 @@ def read_statistical(data: bytes, name: str, kind: str, path: Path | None, encod
         options["user_missing"] = True
     if encoding and kind != "por":
         options["encoding"] = encoding
-    with reporting_damage(name, f"{what}, or one whose --encoding must be given"):
+    with reporting_damage(name, f"{what}, or one whose encoding must be set (--encoding)"):
         _, about = read(io.BytesIO(data), metadataonly=True, **options)
         promised = about.number_rows or 0
         limits.check_shape(name, promised, about.number_columns)

@@ -1,7 +1,7 @@
 """Excel workbooks, old and new, and OpenDocument spreadsheets."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,9 +12,10 @@ import polars as pl
 import python_calamine as calamine
 
 from pellucid.data import limits
+from pellucid.data.contents import Contents
+from pellucid.data.damage import damaged, hiding_panics, reporting_damage
 from pellucid.data.formats import mixed
 from pellucid.data.formats.archives import Range, ods_merges, survey_sheet
-from pellucid.data.formats.contents import Contents, damaged, reporting_damage
 from pellucid.data.grids.headers import is_header, is_value
 from pellucid.data.grids.layout import find_body
 from pellucid.data.grids.splitting import Grid
@@ -47,7 +48,9 @@ def read_workbook(data: bytes, name: str, options: ReadOptions) -> Contents:
         sheet, titles = _open(data, archive, name, options.sheet)
     if len(titles) > 1:
         others = listed(quoted(x) for x in titles if x != sheet.name)
-        sheet.notes.insert(0, f"Read the sheet {quoted(sheet.name)}. For another, give --sheet: {others}.")
+        sheet.notes.insert(
+            0, f"Read the sheet {quoted(sheet.name)}. You can choose another (--sheet): {others}."
+        )
         name = f"{name}, sheet {quoted(sheet.name)},"
     if not (sheet.kinds != mixed.EMPTY).any():
         raise InputError(f"{name} is empty. A table needs a header and some rows.")
@@ -55,11 +58,11 @@ def read_workbook(data: bytes, name: str, options: ReadOptions) -> Contents:
         _join_header_rows(sheet)
     _fill_merges(sheet)
     body = find_body(_grid(sheet), name, options.header)
-    kinds = sheet.kinds[np.searchsorted(sheet.lines, body.lines)]
+    kinds = sheet.kinds[np.isin(sheet.lines, np.asarray(body.lines))]
     columns = [
         mixed.settle(cells, kinds[:, place]) for cells, place in zip(body.cells, body.places, strict=True)
     ]
-    return Contents(pl.DataFrame(columns), sheet.notes + body.notes, body.lines, body.header)
+    return replace(body, cells=pl.DataFrame(columns), notes=sheet.notes + body.notes)
 
 
 def _open(
@@ -77,7 +80,9 @@ def _open(
         path = Path(folder) / f"book.{ending}"
         path.write_bytes(data)
         try:
-            with calamine.CalamineWorkbook.from_path(path) as book:
+            with hiding_panics():
+                book = calamine.CalamineWorkbook.from_path(path)
+            with book:
                 return _choose(book, archive, name, wanted), book.sheet_names
         except calamine.PasswordError:
             raise locked from None
@@ -111,14 +116,17 @@ def _named(sheets: list[str], wanted: str | int, name: str) -> str:
     if str(wanted).isdecimal() and 1 <= int(wanted) <= len(sheets):
         return sheets[int(wanted) - 1]
     choice = listed((f"{number} {quoted(sheet)}" for number, sheet in enumerate(sheets, 1)), 30)
-    raise InputError(f"{name} has no sheet {quoted(str(wanted))}. Give --sheet a number or a name: {choice}.")
+    raise InputError(
+        f"{name} has no sheet {quoted(str(wanted))}. Choose one by number or name (--sheet): {choice}."
+    )
 
 
 def _load(book: calamine.CalamineWorkbook, archive: ZipFile | None, name: str, title: str) -> _Sheet:
     members = archive.namelist() if archive else []
     notes = survey_sheet(archive, title, name) if archive and "xl/workbook.xml" in members else []
     is_ods = "content.xml" in members
-    sheet = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
+    with hiding_panics():
+        sheet = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
     if sheet.start is None:
         return _Sheet(title, [], np.zeros((0, 0), np.int8), np.zeros(0, int), [], notes)
     if not archive and sheet.width > _XLS_COLUMNS:

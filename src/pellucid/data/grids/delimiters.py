@@ -8,6 +8,7 @@ _CANDIDATES = "\t;|,"
 _QUOTED = re.compile(r'(?:^|(?<=[\t;|, ]))"(?:[^"]|"")*+"(?=[\t;|, \r\n]|$)', re.MULTILINE)
 _DECLARED = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _ONE_NUMBER = re.compile(r"\s*[-+]?[\d.]+(,\d+)*\s*")
+_NUMBER_OR_QUOTED = re.compile(r'"|[-+]?[\d.,]+(e[-+]?\d+)?')
 _SAMPLE_LINES = 200
 
 
@@ -66,6 +67,4 @@ def _aligned_by_spaces(lines: list[str]) -> bool:
     width = len(rows[-1])
     if width < 2 or len(rows[0]) < 2 or sum(len(row) == width for row in rows[1:]) < 0.9 * (len(rows) - 1):
         return False
-    return 2 * sum(any(re.fullmatch(r'"|[-+]?[\d.,]+(e[-+]?\d+)?', x) for x in row) for row in rows) >= len(
-        rows
-    )
+    return 2 * sum(any(map(_NUMBER_OR_QUOTED.fullmatch, row)) for row in rows) >= len(rows)

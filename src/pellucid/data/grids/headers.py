@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from pellucid.data.kinds.missing import is_usual_mark
 
@@ -21,7 +21,7 @@ def is_value(cell: str) -> bool:
 
 
 def holds_values(cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells if cell and not is_usual_mark(cell)][:30]
+    filled = list(islice((cell for cell in cells if cell and not is_usual_mark(cell)), 30))
     return bool(filled) and sum(map(is_value, filled)) >= 0.7 * len(filled)
 
 

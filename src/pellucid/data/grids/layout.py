@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from pellucid.data.contents import Contents
 from pellucid.data.grids.headers import Row, holds_values, is_header, is_value
 from pellucid.data.grids.splitting import Grid
 from pellucid.data.kinds.missing import is_usual_mark
@@ -14,35 +14,27 @@ from pellucid.data.names import distinct_names, numbered_names
 from pellucid.data.notes import counted, on_lines, quoted
 from pellucid.errors import InputError
 
+NO_HEADER = "looks like data, not a header, so the columns are named c1, c2, ..."
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 200, 200, 40
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|(?P<also_a_level>mean|average)):?", re.IGNORECASE
 )
 
 
-@dataclass(frozen=True)
-class Body:
-    cells: pl.DataFrame  # the data rows, under their final names
-    lines: np.ndarray
-    notes: list[str]
-    header: tuple[str, ...] | None  # as it was spelled
-    places: Sequence[int] = ()  # where each column stood in the grid
-
-
-def find_body(grid: Grid, name: str, header: bool | None) -> Body:
+def find_body(grid: Grid, name: str, header: bool | None) -> Contents:
     return _Layout(grid, name).body(header)
 
 
 class _Layout:
     def __init__(self, grid: Grid, name: str) -> None:
         self.grid, self.name = grid, name
-        self.notes: list[str] = []
+        self.notes = list(grid.notes)
         self.columns = grid.cells.get_columns()
         self.sampled = pl.DataFrame(self.columns[:_SAMPLE_COLUMNS])
         self.rows = np.arange(grid.cells.height)  # those still taken for data
         self.places: Sequence[int] = range(grid.cells.width)
 
-    def body(self, header: bool | None) -> Body:
+    def body(self, header: bool | None) -> Contents:
         if len(empty := self._blank_from(0, self.rows)):
             self._leave_out(empty, counted(len(empty), "empty row"))
         if not len(self.rows):
@@ -54,14 +46,16 @@ class _Layout:
             labels = self._take_header(top)
         elif header is None:
             self.notes.append(
-                f"Line {self.grid.lines[self.rows[0]]} looks like data, not a header, so the columns are "
-                "named c1, c2, ... If it is a header, give --header."
+                f"Line {self.grid.lines[self.rows[0]]} {NO_HEADER} If it is a header, say so (--header)."
             )
         self._skip_remarks()
         if not len(self.rows):
-            raise InputError(f"{self.name} has a header but no rows. If it has no header, give --no-header.")
+            raise InputError(
+                f"{self.name} has a header but no rows. If that line is data, say so (--no-header)."
+            )
         cells, spelled = self._fit_to(labels)
-        return Body(cells, self.grid.lines[self.rows], self.notes, spelled, self.places[: cells.width])
+        lines, places = self.grid.lines[self.rows], self.places[: cells.width]
+        return Contents(cells, self.notes, lines, spelled, self.grid.delimiter, places)
 
     def _sample(self, rows: np.ndarray) -> list[Row]:
         return [[(cell or "").strip() for cell in row] for row in self.sampled[rows].rows()]
@@ -103,7 +97,9 @@ class _Layout:
         if not start:
             return
         # Sparse rows above data are data, or a header with few names, unless they are not rows at all.
-        not_rows = (filled[:start] == 1).all() and (widths[:start] < widths[start]).all()
+        short = (widths[:start] < widths[start]).all()
+        heading = not header and usual > 2 and start - 1 in gaps and not any(map(is_value, top[start - 1]))
+        not_rows = (filled[:start] == 1).all() and (short or heading)
         if not_rows or (header is not False and is_header(top[start], top[start + 1 :])):
             self._leave_out(rows[:start], f"the text above the table, {self._text(rows[0])}")
 
@@ -113,7 +109,7 @@ class _Layout:
         if any(map(is_value, top[0])) and sum(map(is_value, top[0])) * 2 > len(top[0]):
             self.notes.append(
                 f"Took line {self.grid.lines[row]} for a header, although it holds numbers. "
-                "If it is data, give --no-header."
+                "If it is data, say so (--no-header)."
             )
         repeats = self.rows
         for column, label in zip(self.columns, labels, strict=False):
@@ -228,7 +224,7 @@ class _Layout:
         return InputError(
             f"{self.name}, line {self.grid.lines[row]}: {self.grid.widths[row]} cells where the table has "
             f"{width}. Put quotation marks around a cell that holds {self.grid.delimiter!r}, name every "
-            "column, or give the right --delimiter."
+            "column, or set the right separator (--delimiter)."
         )
 
 

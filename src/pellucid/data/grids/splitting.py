@@ -16,7 +16,7 @@ from pellucid.errors import InputError
 
 _DELIMITER_NAMES = {"\t": "tabs", ";": "semicolons", " ": "spaces"}
 _CELLS_PER_BATCH = 500_000
-_Record = tuple[int, list[str]]  # the line it starts on, and its cells
+_Record = tuple[int, list[str]]  # the place of its first line, and its cells
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,16 @@ class Grid:
     notes: tuple[str, ...] = ()
 
 
-def split(text: bytes, name: str, delimiter: str | None) -> Grid:
+def split(text: bytes, name: str, delimiter: str | None, gap: tuple[int, int] = (0, 0)) -> Grid:
+    """For a part of a file, `gap` says after which line some were left out, and how many."""
     if b"\r" in text:
         text = without_lone_returns(text)
     if text.endswith((b"\n\n", b"\n\r\n", b"\x1a")):
         text = text.rstrip(b"\r\n\x1a")
     if not text or text.isspace():
         raise InputError(f"{name} is empty. A table needs a header and some rows.")
-    if b"\0" in text:
-        line = text.count(b"\n", 0, text.index(b"\0")) + 1
-        raise InputError(f"{name}, line {line}: this is not text. Save it as CSV, or give --encoding.")
-    _refuse_other_text(text, name)
+    if re.match(rb"\s*<(\?xml|!doctype|html|table)", text[:100_000], re.IGNORECASE):
+        raise InputError(f"{name} is a web page or XML, not a table. Save the table as CSV.")
     notes = []
     if delimiter is None:
         delimiter, width = sniff(text)
@@ -46,15 +45,22 @@ def split(text: bytes, name: str, delimiter: str | None) -> Grid:
             notes.append(f"Cells are separated by {_DELIMITER_NAMES.get(delimiter, repr(delimiter))}.")
     else:
         width = usual_width(text, delimiter)
-    newlines = text.count(b"\n")
-    limits.check_shape(name, newlines - 1, width)
-    cells = _split_regular(text, delimiter, width, newlines + (not text.endswith(b"\n")))
+    lines = text.count(b"\n") + (not text.endswith(b"\n"))
+    limits.check_shape(name, lines - 1, width)
+    numbers = np.arange(1, lines + 1)
+    numbers[gap[0] :] += gap[1]
+    if b"\0" in text:
+        line = numbers[text.count(b"\n", 0, text.index(b"\0"))]
+        raise InputError(
+            f"{name}, line {line}: a NUL character is no part of text. Remove it, save the table as CSV, "
+            "or set the encoding (--encoding)."
+        )
+    cells = _split_regular(text, delimiter, width, lines)
     if cells is not None:
-        rows = cells.height
-        return Grid(cells, np.full(rows, width), np.arange(1, rows + 1), delimiter, tuple(notes))
+        return Grid(cells, np.full(lines, width), numbers, delimiter, tuple(notes))
     previous_limit = csv.field_size_limit(limits.MAX_CELL_LENGTH)
     try:
-        return _split_irregular(text, name, delimiter, width, notes)
+        return _Splitter(text, name, delimiter, width, numbers).grid(notes)
     finally:
         csv.field_size_limit(previous_limit)
 
@@ -68,11 +74,6 @@ def without_lone_returns(text: bytes) -> bytes:
         return re.sub(rb"\r+\n|\r", b"\n", text)
     quoted_or_return = rb'((?:^|(?<=[\t;|,\r\n]))"(?:[^"]|"")*+"(?=[\t;|,\r\n]|$))|\r+\n|\r'
     return re.sub(quoted_or_return, lambda match: match[1] or b"\n", text)
-
-
-def _refuse_other_text(text: bytes, name: str) -> None:
-    if re.match(rb"\s*<(\?xml|!doctype|html|table)", text[:100_000], re.IGNORECASE):
-        raise InputError(f"{name} is a web page or XML, not a table. Save the table as CSV.")
 
 
 def _split_regular(text: bytes, delimiter: str, width: int, lines: int) -> pl.DataFrame | None:
@@ -120,35 +121,36 @@ def _may_hold_long_cell(text: bytes, delimiter: str) -> bool:
     return False
 
 
-def _split_irregular(text: bytes, name: str, delimiter: str, width: int, notes: list[str]) -> Grid:
-    lines = text.decode().removesuffix("\n").split("\n")
-    if delimiter == " ":
-        lines = [line.strip() for line in lines]
-    spaced = delimiter == " " or re.search(re.escape(delimiter.encode()) + rb' +"', text) is not None
-    splitter = _Splitter(name, lines, delimiter, width, spaced)
-    try:
-        cells, widths, starts = _collect(splitter.strict_records(), name)
-    except csv.Error:
-        cells, widths, starts = _collect(splitter.forgiving_records(), name)
-    if splitter.stray_quotes:
-        notes.append(f"Kept quotation marks that do not pair up as text ({on_lines(splitter.stray_quotes)}).")
-    if len(continued := starts[np.diff(starts, append=len(lines) + 1) > 1]):
-        notes.append(f"A quoted cell runs over several lines and is read as one ({on_lines(continued)}).")
-    return Grid(cells, widths, starts, delimiter, tuple(notes))
-
-
 class _Splitter:
-    def __init__(self, name: str, lines: list[str], delimiter: str, width: int, spaced: bool) -> None:
-        self.name, self.lines, self.delimiter, self.width, self.spaced = name, lines, delimiter, width, spaced
+    """The slow way, for ragged rows, cells of several lines and stray quotation marks."""
+
+    def __init__(self, text: bytes, name: str, delimiter: str, width: int, numbers: np.ndarray) -> None:
+        self.name, self.delimiter, self.width, self.numbers = name, delimiter, width, numbers
+        self.lines = text.decode().removesuffix("\n").split("\n")
+        if delimiter == " ":
+            self.lines = [line.strip() for line in self.lines]
+        self.spaced = delimiter == " " or re.search(re.escape(delimiter.encode()) + rb' +"', text) is not None
         self.stray_quotes: list[int] = []
 
-    def strict_records(self) -> Iterator[_Record]:
+    def grid(self, notes: list[str]) -> Grid:
+        try:
+            cells, widths, starts = _collect(self._strict_records(), self.name)
+        except csv.Error:
+            cells, widths, starts = _collect(self._forgiving_records(), self.name)
+        lines = self.numbers[starts]
+        if self.stray_quotes:
+            notes.append(f"Kept quotation marks that do not pair up as text ({on_lines(self.stray_quotes)}).")
+        if len(continued := lines[np.diff(starts, append=len(self.lines)) > 1]):
+            notes.append(f"A quoted cell runs over several lines and is read as one ({on_lines(continued)}).")
+        return Grid(cells, widths, lines, self.delimiter, tuple(notes))
+
+    def _strict_records(self) -> Iterator[_Record]:
         position = 0
         for cells, end in self._records_from(0):
-            yield position + 1, cells
+            yield position, cells
             position = end
 
-    def forgiving_records(self) -> Iterator[_Record]:
+    def _forgiving_records(self) -> Iterator[_Record]:
         """For a file with broken quoting: a stray quotation mark must not swallow the rows after it."""
         position = 0
         while position < len(self.lines):
@@ -163,7 +165,7 @@ class _Splitter:
                 sound = False
             if not sound:
                 cells, end = self._split_alone(position), position + 1
-            yield position + 1, cells
+            yield position, cells
             position = end
 
     def _records_from(self, start: int) -> Iterator[tuple[list[str], int]]:
@@ -174,19 +176,19 @@ class _Splitter:
 
     def _split_alone(self, position: int) -> list[str]:
         """Cells that are properly quoted are unquoted; every other quotation mark is text."""
-        mark = re.escape(self.delimiter)
+        mark, number = re.escape(self.delimiter), self.numbers[position]
         line = self.lines[position].removesuffix("\r") + self.delimiter
         found = re.findall(f' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}', line)
         cells = [plain or inside.replace('""', '"') for inside, plain in found]
         if max(map(len, cells)) > limits.MAX_CELL_LENGTH:
-            raise limits.cell_too_long(self.name, position + 1)
+            raise limits.cell_too_long(f"{self.name}, line {number}")
         if any('"' in plain for _, plain in found):
             if len(cells) != self.width and self.width > 1:
                 raise InputError(
-                    f"{self.name}, line {position + 1}: a quotation mark is not closed, so the cells cannot "
+                    f"{self.name}, line {number}: a quotation mark is not closed, so the cells cannot "
                     "be told apart. Close or remove it."
                 )
-            self.stray_quotes.append(position + 1)
+            self.stray_quotes.append(number)
         return cells
 
 

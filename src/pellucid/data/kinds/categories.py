@@ -11,9 +11,8 @@ import polars as pl
 _SHORT_ANSWERS = frozenset({"y", "n", "t", "f", "m"})
 # Where case carries meaning: genotypes such as AaBb, haplotypes such as cDe, units such as mM.
 _CASED = re.compile(r"(?i:(?:([a-z])/?\1)+)|[a-z][A-Z][A-Za-z]?")
-_TYPOGRAPHY = str.maketrans("‘’“”–", "''\"\"-") | {
-    code + 0xFEE0: code for code in range(33, 127)
-}  # and full width
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(33, 127)}
+_TYPOGRAPHY = str.maketrans("‘’“”–", "''\"\"-") | _FULL_WIDTH
 _SHORT_COLUMN = 2000  # below this, Python counts faster than a call into polars returns
 
 

@@ -65,7 +65,7 @@ def read_with_format(cells: pl.Series, date_format: str) -> pl.Series:
     try:
         moments = cells.str.to_datetime(date_format.replace(".%f", "%.f"), time_unit="us", strict=False)
     except pl.exceptions.PolarsError:
-        raise InputError(f"--date-format {date_format} is not a pattern such as %d/%m/%Y.") from None
+        raise InputError(f"The date pattern (--date-format) is like %d/%m/%Y, not {date_format!r}.") from None
     moments = moments.dt.replace_time_zone(None)
     return moments.set((moments.dt.year() < 100).fill_null(False), None)
 
@@ -97,9 +97,8 @@ def _read(cells: pl.Series, order: str | None) -> pl.Series:
         .then(part("hour"))
         .otherwise(part("hour") % 12 + 12 * (half == "pm").cast(pl.Int8))
     )
-    zone = (part("zone_hour") * 60 + part("zone_minute")) * pl.when(pl.col("east") == "-").then(-1).otherwise(
-        1
-    )
+    sign = pl.when(pl.col("east") == "-").then(-1).otherwise(1)
+    zone = sign * (part("zone_hour") * 60 + part("zone_minute"))
     seconds = (hour * 60 + part("minute") - zone) * 60 + part("second")
     moment = date.cast(pl.Datetime("us")) + pl.duration(microseconds=(seconds * 1e6).round().cast(pl.Int64))
     parts = cells.str.extract_groups(_DAY_AND_TIME).struct.unnest()

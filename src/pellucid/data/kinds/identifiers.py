@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def kind_of_words(name: str, counts: Mapping[str, int]) -> tuple[Kind, str | Non
         return "category", None
     if (all_differ or distinct > _FEW_LEVELS) and (named_as_id(name) or _UNNAMED.fullmatch(name)):
         return "id", "it is named like an identifier" if named_as_id(name) else "it names the rows"
-    some = [spelling for spelling, _ in zip(counts, range(1000), strict=False)]
+    some = list(islice(counts, 1000))
     words = sum(len(spelling.split()) for spelling in some) / len(some)
     rare = sum(count == 1 for count in counts.values())
     if (words >= 6 and distinct > _FEW_LEVELS and 2 * rare > distinct) or (

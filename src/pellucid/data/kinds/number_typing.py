@@ -11,7 +11,7 @@ import polars as pl
 
 from pellucid.data.kinds import numbers as form
 from pellucid.data.kinds.numbers import Scan
-from pellucid.data.notes import ColumnNotes, counted, listed, quoted
+from pellucid.data.notes import ColumnNotes, counted, listed, quoted, read_as
 from pellucid.data.table import place
 
 _EITHER = form.EITHER_POINT | form.EITHER_COMMA
@@ -102,7 +102,7 @@ def choose_decimal(scan: Scan, seen_in_table: int, delimiter: str | None) -> str
 def why_decimal_is_unclear(column: Scanned) -> str:
     return (
         f"{column.example(_EITHER)} may have a decimal sign or a thousands mark; "
-        "give --decimal . or --decimal , to read it as numbers"
+        "set the decimal mark (--decimal) to . or , to read it as numbers"
     )
 
 
@@ -136,10 +136,11 @@ def note_spelling(column: Scanned, decimal: str, notes: ColumnNotes) -> None:
         notes.add(name, "a comma is read as the decimal sign")
     if thousands := scan.seen & (form.GROUPED | as_thousands | form.EITHER_POINT * (decimal == ",")):
         value = scan.numbers(decimal)[scan.first(thousands)]
-        text = f"thousands marks are dropped, so {column.example(thousands)} is {value:.15g} (see --decimal)"
+        text = f"thousands marks are dropped, so {column.example(thousands)} is {value:.15g}"
+        text += ". If that is wrong, set the decimal mark (--decimal)"
         notes.add(name, text, "thousands marks are dropped")
     if scan.seen & form.PADDED:
-        notes.add(name, "leading zeros are dropped. For codes, give --kind COLUMN=category")
+        notes.add(name, f"leading zeros are dropped. For codes, {read_as('COLUMN', 'category')}")
     if scan.seen & form.UNIT:
         notes.add(name, f"the sign {listed(_units(column))} is dropped, and the numbers are kept as written")
     if scan.seen & form.BOUND:
@@ -150,7 +151,7 @@ def note_spelling(column: Scanned, decimal: str, notes: ColumnNotes) -> None:
         text = (
             f"taken as missing among its numbers: {counted(scan.count(form.WORD), 'cell')} holding {words} "
             f"(first in {place(column.lines, scan.first(form.WORD))}). "
-            f'To keep them, give --kind "{name}=category"'
+            f"To keep them, {read_as(name, 'category')}"
         )
         notes.add(name, text, "words among the numbers are taken as missing")
 
@@ -159,12 +160,12 @@ def note_numbers_kept_as_words(column: Scanned, notes: ColumnNotes) -> None:
     scan, name = column.scan, column.cells.name
     if scan.seen & form.PADDED and not scan.seen & form.WORD:
         notes.add(
-            name, "numbers with leading zeros are kept as codes. For numbers, give --kind COLUMN=number"
+            name, f"numbers with leading zeros are kept as codes. Otherwise, {read_as('COLUMN', 'number')}"
         )
     elif (odd := scan.seen & (form.WORD | form.BOUND)) and scan.count(form.NUMBER) >= max(
         scan.count(odd), scan.count(form.WORD) + 1
     ):
-        text = f'not read as numbers, because of {column.some(odd)}. For numbers, give --kind "{name}=number"'
+        text = f"not read as numbers, because of {column.some(odd)}. To drop those, {read_as(name, 'number')}"
         notes.add(name, text, "not read as numbers, because many cells are words")
 
 

@@ -14,7 +14,7 @@ from pellucid.data.kinds.dates import ORDERS, has_short_year, read_dates
 from pellucid.data.kinds.missing import CERTAIN_MARKS, is_usual_mark
 from pellucid.data.kinds.number_typing import Scanned
 from pellucid.data.names import find_name
-from pellucid.data.notes import ColumnNotes, counted, listed, quoted
+from pellucid.data.notes import ColumnNotes, counted, listed, quoted, read_as
 from pellucid.data.options import DEFAULTS, ReadOptions
 from pellucid.data.table import Column, Kind, Reading, Table
 from pellucid.errors import InputError
@@ -22,6 +22,7 @@ from pellucid.errors import InputError
 _Typed = tuple[Column, pl.Series]
 _NO_VALUES = "it has no values"
 _TOO_LONG = "its whole numbers are too long to be measurements"
+_SET_PATTERN = "set the date pattern (--date-format)"
 _LOSSY = form.WORD | form.BOUND | form.PADDED
 _PLAIN = form.NUMBER | form.FRACTION | form.POINT | form.MARK
 
@@ -128,9 +129,8 @@ class _Typer:
         if values.null_count() == len(values):
             return replace(column, kind="empty", reason=_NO_VALUES), values
         if kind := self.kinds.get(name):
-            return replace(
-                column, kind=kind, reason="--kind says so" if kind in ("id", "text") else None
-            ), values
+            reason = "it was set to be read so (--kind)" if kind in ("id", "text") else None
+            return replace(column, kind=kind, reason=reason), values
         return column, values
 
     def _native_numbers(self, cells: pl.Series) -> pl.Series:
@@ -156,7 +156,9 @@ class _Typer:
             reason = identifiers.why_numbers_are_ids(name, numbers, position, len(self.columns))
             counting = not reason and len(self.columns) > 2 and len(numbers) >= 30
             if counting and name not in self.kinds and identifiers.counts_up(numbers):
-                text = f'counts the rows, but is kept as a number. If it is an id, give --kind "{name}=id"'
+                text = (
+                    f"counts the rows, but is kept as a number. If it only names them, {read_as(name, 'id')}"
+                )
                 self.notes.add(name, text)
         return Column(name, "id" if reason else "number", reason, reading), values
 
@@ -166,7 +168,7 @@ class _Typer:
         if kind == "number" and not scan.seen & form.NUMBER and scan.seen & form.WORD:
             raise InputError(
                 f"{self.name}: column {quoted(name)} holds no numbers ({column.example(form.WORD)}). "
-                "Leave out --kind for it."
+                "Do not set its kind (--kind)."
             )
         decimal = self.options.decimal or number_typing.choose_decimal(
             scan, self.number_forms, self.delimiter
@@ -191,7 +193,8 @@ class _Typer:
         guessed = not (self.options.decimal or self.number_forms & (form.POINT | form.COMMA))
         if guessed and scan.seen & form.EITHER_POINT and self.delimiter != ",":
             self.notes.add(
-                name, "a point is read as the decimal sign. If it marks thousands, give --decimal ,"
+                name,
+                "a point is read as the decimal sign. If it marks thousands, set the decimal mark (--decimal ,)",
             )
         if scan.seen & ~_PLAIN:
             number_typing.note_spelling(column, decimal, self.notes)
@@ -208,17 +211,19 @@ class _Typer:
             doubt = (
                 "may have the day or the month first" if orders.fitting else "order day and month differently"
             )
-            return self._unclear(column, f"{shown} {doubt}; give --date-format, such as %d/%m/%Y or %m/%d/%Y")
+            return self._unclear(column, f"{shown} {doubt}; {_SET_PATTERN}, such as %d/%m/%Y or %m/%d/%Y")
         reading = replace(self.word_reading, date_order=fitting[0], date_format=self.options.date_format)
         cells = self._trimmed(column)[0]
         moments = read_dates(cells, reading)
         if not moments.count() and cells.count():
             example = column.cell(cells.is_not_null().arg_true()[0])
             raise InputError(
-                f"{self.name}: column {quoted(name)} holds no dates ({example}). Give --date-format."
+                f"{self.name}: column {quoted(name)} holds no dates ({example}); {_SET_PATTERN}."
             )
         if reading.date_order:
-            self.notes.add(name, f"dates are read {ORDERS[reading.date_order]} (see --date-format)")
+            self.notes.add(
+                name, f"dates are read {ORDERS[reading.date_order]}. If they are not, {_SET_PATTERN}"
+            )
         if has_short_year(cells.drop_nulls()[0] if cells.count() else ""):
             self.notes.add(name, "years of two digits are taken to lie between 1970 and 2069")
         if cells.str.contains(r":\d\d(\.\d+)? ?[-+]\d\d:?(\d\d)?$").any():
@@ -228,9 +233,8 @@ class _Typer:
             text = f"taken as missing among its dates: {some}"
             self.notes.add(name, text, "cells that are not dates are taken as missing")
         days = moments.cast(pl.Date)
-        return Column(name, "date", None, reading), days if (
-            days.cast(moments.dtype) == moments
-        ).all() else moments
+        timeless = (days.cast(moments.dtype) == moments).all()
+        return Column(name, "date", None, reading), days if timeless else moments
 
     def _words(self, column: Scanned) -> _Typed:
         name = column.cells.name
@@ -264,9 +268,8 @@ class _Typer:
         name = column.cells.name
         if self.kinds.get(name) in ("number", "date"):
             raise InputError(f"{self.name}, column {quoted(name)}: {reason}.")
-        self.notes.add(
-            name, f"kept as text, because {reason}", "kept as text; see --decimal and --date-format"
-        )
+        topic = f"kept as text; set the decimal mark (--decimal), or {_SET_PATTERN}"
+        self.notes.add(name, f"kept as text, because {reason}", topic)
         values, _, reading = self._trimmed(column)
         return Column(name, "text", reason, reading), values
 
