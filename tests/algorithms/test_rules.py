@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from pellucid.algorithms.subgroups.conditions import Grid, all_hold, narrowed, round_cuts
+from pellucid.algorithms.subgroups.conditions import all_hold, narrowed
+from pellucid.algorithms.subgroups.grid import Grid, round_cuts
 from pellucid.algorithms.subgroups.rules import describe
 
 

@@ -4,7 +4,7 @@ from scipy import stats
 from sklearn.metrics import r2_score, roc_auc_score
 
 from pellucid.algorithms import scores
-from pellucid.algorithms.calibration import calibrate
+from pellucid.algorithms.forest.calibration import calibrate
 from pellucid.algorithms.targets import Targets
 
 

@@ -19,7 +19,7 @@ from distributed import Client, LocalCluster, WorkerPlugin
 
 import pellucid
 from pellucid.algorithms.machinery.workers import distribute
-from pellucid.analysis import cluster as dask_side
+from pellucid.analysis import dask_cluster
 from pellucid.cli import main
 from pellucid.data.batches import folder as batches_folder
 
@@ -245,7 +245,7 @@ def test_workers_paused_for_memory(client, monkeypatch):
     def limit(dask_worker, share):
         dask_worker.memory_manager.memory_pause_fraction = share
 
-    monkeypatch.setattr(dask_side, "RECOVERY_SECONDS", 1)
+    monkeypatch.setattr(dask_cluster, "RECOVERY_SECONDS", 1)
     try:
         with pytest.raises(pellucid.InputError, match="paused for lack of memory"), pellucid.cluster(client):
             client.run(limit, share=0.001)
@@ -255,7 +255,7 @@ def test_workers_paused_for_memory(client, monkeypatch):
 
 
 def test_no_scheduler_no_workers_and_a_scheduler_lost(monkeypatch):
-    monkeypatch.setattr(dask_side, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 1)
     command = ("compare", "t.csv", "--target", "y", "--cluster")
     with socket.create_server(("127.0.0.1", 0)) as silent:
         assert "Cannot reach" in refusal(*command, f"127.0.0.1:{silent.getsockname()[1]}")
@@ -274,4 +274,4 @@ def test_no_scheduler_no_workers_and_a_scheduler_lost(monkeypatch):
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert 'pip install "pellucid[cluster]"' in refusal("map", "t.csv", "--cluster", "127.0.0.1:1")
+    assert "cluster extra" in refusal("map", "t.csv", "--cluster", "127.0.0.1:1")

@@ -15,9 +15,8 @@ from pellucid.algorithms.machinery.sums import LONG_ROW, squared_distance
 from pellucid.algorithms.neighbours.fans import FAN, GROUP, measure_centres
 
 TILE_CELLS, MOST_BLOCKS = 4096, 16  # a tile stays in the nearest cache
-BEST, SECOND, WINNER = range(
-    GROUP, GROUP + 3
-)  # the lines of `found`, after the squares to a group of centres
+# The lines of `found`, after the squares to a group of centres.
+BEST, SECOND, WINNER = range(GROUP, GROUP + 3)
 SHORT = 1 - 1e-10
 
 

@@ -7,6 +7,7 @@ from pellucid.algorithms.values import Values, dense_rows, row_blocks
 
 FEWEST_RECORDS = 10  # with fewer distinct rows than this, the columns plainly allow few combinations
 CHANCE_MATCHES = 0.05
+INFINITY, NAN = np.uint64(0x7FF0000000000000), np.uint64(0x7FF8000000000000)  # as bits
 
 
 def fingerprints(values: Values) -> np.ndarray:
@@ -40,7 +41,7 @@ def find_units(codes: np.ndarray, twins: np.ndarray) -> np.ndarray:
 
 def join_units(records: np.ndarray, subjects: np.ndarray) -> np.ndarray:
     """Rows that share a record or a subject, directly or through others, become one unit."""
-    units = np.unique(subjects, return_inverse=True)[1]
+    units = unjoined = np.unique(subjects, return_inverse=True)[1]
     while True:
         before = units
         for grouping in (records, subjects):
@@ -51,27 +52,18 @@ def join_units(records: np.ndarray, subjects: np.ndarray) -> np.ndarray:
             break
     joined = np.unique(units, return_inverse=True)[1]
     # Where matching rows chain most subjects together, they match by chance and are no copies.
-    return (
-        joined
-        if joined.max() + 1 >= len(np.unique(subjects)) / 3
-        else np.unique(subjects, return_inverse=True)[1]
-    )
+    return joined if joined.max() + 1 >= (unjoined.max() + 1) / 3 else unjoined
 
 
 @lean_kernel
 def _hash_rows(bits: np.ndarray, hashes: np.ndarray) -> None:
+    """Each cell is mixed with its column's number, as SplitMix64 does, and the results are added."""
     for row in range(len(bits)):
         total = np.uint64(0)
         for column in range(bits.shape[1]):
             word = bits[row, column]
             size = word & np.uint64(0x7FFFFFFFFFFFFFFF)
-            word = (
-                np.uint64(0x7FF8000000000000)
-                if size > np.uint64(0x7FF0000000000000)
-                else word
-                if size
-                else size
-            )
+            word = NAN if size > INFINITY else word if size else size
             word += np.uint64(column + 1) * np.uint64(0x9E3779B97F4A7C15)
             word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
             word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -41,9 +41,8 @@ class Mixture:
         else:
             factors = np.linalg.cholesky(covariances / scales[:, :, None] / scales[:, None, :])
             self.whiteners = np.tril(np.linalg.inv(factors)) / scales[:, None, :]
-        self.log_peaks = np.log(diagonals(self.whiteners)).sum(axis=1) - means.shape[1] / 2 * np.log(
-            2 * np.pi
-        )
+        log_determinants = np.log(diagonals(self.whiteners)).sum(axis=1)
+        self.log_peaks = log_determinants - means.shape[1] / 2 * np.log(2 * np.pi)
         self._offsets = (np.log(weights) + self.log_peaks)[:, None]
 
     def squared_distances(self, rows: np.ndarray, gaps: np.ndarray | None = None) -> np.ndarray:

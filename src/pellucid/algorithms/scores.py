@@ -111,12 +111,9 @@ def has_signal(predicted: np.ndarray, targets: Targets, units: np.ndarray) -> bo
     truth = _standing(targets.value, weight)[:, None] if targets.is_number else targets.matrix()
     if targets.outputs == 2:
         predicted, truth = predicted[:, 1:], truth[:, 1:]
-    ranks = np.column_stack(
-        [
-            _standing(column.round(12) if not targets.is_number else column, weight) - 0.5
-            for column in predicted.T
-        ]
-    )
+    if not targets.is_number:
+        predicted = predicted.round(12)  # so that rounding breaks no tie
+    ranks = np.column_stack([_standing(column, weight) - 0.5 for column in predicted.T])
     residuals = truth - np.average(truth, axis=0, weights=weight)
     agreement = np.einsum("i,ik,ik->", weight, ranks, residuals)
     by_unit = np.column_stack([np.bincount(units, weight * column) for column in residuals.T])

@@ -9,7 +9,7 @@ lazy from distributed import Client
 from pellucid.algorithms.machinery.workers import using
 from pellucid.errors import InputError
 from pellucid.extras import require_extra
-lazy from pellucid.analysis.cluster import DaskCluster, connect
+lazy from pellucid.analysis.dask_cluster import DaskCluster, connect
 
 
 @contextmanager

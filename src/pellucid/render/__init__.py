@@ -1,1 +1,1 @@
-"""Scenes to terminal text or a page. Knows nothing of which algorithm made them."""
+"""Scenes to terminal text, a page, a widget or a still picture. Knows nothing of which algorithm made them."""

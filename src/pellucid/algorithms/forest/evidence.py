@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pellucid.algorithms.forest.growing import Nodes
+from pellucid.algorithms.forest.nodes import Nodes
 from pellucid.algorithms.forest.trees import Forest
 from pellucid.algorithms.machinery.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
@@ -41,11 +41,8 @@ def heaviest_rows(
     """
     queries, training = leaves.shape[1], len(targets.weight)
     rows, weights = np.empty((queries, count or training), np.int64), np.empty((queries, count or training))
-    found, totals, touched = (
-        np.zeros(queries, np.int64),
-        np.zeros(training),
-        np.empty(training + 1, np.uint32),
-    )
+    found = np.zeros(queries, np.int64)
+    totals, touched = np.zeros(training), np.empty(training + 1, np.uint32)
     _weigh_rows(
         forest.nodes, forest.members, leaves.T.copy(), votes.T.copy(), targets.output, targets.weight,
         output_scale, totals, touched, rows, weights, found,

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.forest.bags import Bagging
-from pellucid.algorithms.forest.growing import MERIT, OFFERED, Nodes, average_nodes, grow_tree
+from pellucid.algorithms.forest.growing import grow_tree
+from pellucid.algorithms.forest.nodes import Nodes, average_nodes
+from pellucid.algorithms.forest.splits import MERIT, OFFERED
 from pellucid.algorithms.machinery.kernels import lean_kernel
 from pellucid.algorithms.targets import Targets
 

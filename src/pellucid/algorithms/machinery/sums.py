@@ -1,4 +1,4 @@
-"""Long sums for use inside kernels. After an edit here, delete the `__pycache__` folders."""
+"""Long sums for use inside kernels."""
 
 import numba
 import numpy as np

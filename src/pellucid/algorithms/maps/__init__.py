@@ -1,1 +1,1 @@
-"""From a forest's leaves to neighbours, and from neighbours to a picture."""
+"""From a forest's leaves to neighbours (`proximity`), and from neighbours to a picture (`layout`)."""

@@ -6,7 +6,8 @@ The forces are those of UMAP (McInnes, Healy and Melville 2018) with the kernel 
 import numpy as np
 
 from pellucid.algorithms.machinery.kernels import lean_kernel
-from pellucid.algorithms.maps.proximity import NEIGHBOURS, Neighbours, communities
+from pellucid.algorithms.maps.proximity import NEIGHBOURS, Neighbours
+from pellucid.algorithms.maps.voting import communities
 
 MANY_POINTS = 1000
 EPOCHS = 100
@@ -62,9 +63,8 @@ def _spread_knots(neighbours: Neighbours, position: np.ndarray, rng: np.random.G
         return position
     # Each knot is tied by a sample of the edges that leave it, as firmly as they are common.
     leaving, order = np.bincount(knots[row], minlength=len(names)), np.argsort(knots[row], kind="stable")
-    picks = (np.cumsum(leaving) - leaving)[:, None] + rng.integers(
-        leaving.clip(1), size=(NEIGHBOURS, len(names))
-    ).T
+    draws = rng.integers(leaving.clip(1), size=(NEIGHBOURS, len(names))).T
+    picks = (np.cumsum(leaving) - leaving)[:, None] + draws
     edges = order[picks.clip(max=len(order) - 1)]
     nearest = knots[neighbours.rows[row[edges], place[edges]]].astype(np.uint32, order="C")
     pull = np.repeat((leaving / sizes / 2).clip(max=2)[:, None], NEIGHBOURS, axis=1).astype(np.float32)

@@ -78,9 +78,8 @@ def _measure_nearest(
             for c in range(len(scale)):
                 apart = abs(values[row, c] - points[nearest[row, place], c])
                 apart = apart / scale[c] if scale[c] > 0 else 1.0 * (apart > 0)
-                total += (
-                    (apart * apart if apart < 1e6 else 1e12) if apart > 0 else 0.0
-                )  # a gap counts for nothing
+                # An empty cell counts for nothing.
+                total += (apart * apart if apart < 1e6 else 1e12) if apart > 0 else 0.0
             least[row] = total if total < least[row] else least[row]
 
 

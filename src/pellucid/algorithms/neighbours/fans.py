@@ -1,7 +1,7 @@
 """Distances to 16 points or boxes at once, as plain LLVM vector operations for use inside kernels.
 
 A *key* is the leading bits of a squared distance, with the lane in its last four. Keys sort as the
-distances do, and never overstate them. After an edit here, delete the `__pycache__` folders.
+distances do, and never overstate them.
 """
 
 from typing import Any

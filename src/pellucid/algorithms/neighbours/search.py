@@ -47,11 +47,8 @@ def search(
         floors = _floors(index, queries) if len(index.coarse) else _NO_FLOORS
         done, room = 0, rows + min(len(queries) * (2 * k or rows), 1 << 15)
         while done < len(queries):
-            starts, found, squares = (
-                np.zeros(len(queries) - done + 1, int),
-                np.empty(room, int),
-                np.empty(room),
-            )
+            starts = np.zeros(len(queries) - done + 1, int)
+            found, squares = np.empty(room, int), np.empty(room)
             scratch = np.empty(FAN), np.empty((len(index.levels), FAN), np.uint32), np.empty((FAN, 2), int)
             count = _walk(
                 *tree, floors, queries, done, k, keep_ties or not k, limit, *scratch, starts, found, squares

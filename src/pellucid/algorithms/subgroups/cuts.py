@@ -10,7 +10,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from pellucid.algorithms.subgroups.conditions import Grid, Test, narrowed
+from pellucid.algorithms.subgroups.conditions import Test, narrowed
+from pellucid.algorithms.subgroups.grid import Grid
 from pellucid.algorithms.targets import Targets
 
 MOST_CONDITIONS = 5
@@ -113,9 +114,8 @@ class Cutter:
             self.grid.is_category, (bins - 2) * np.log(2) * 0.8, np.log((bins - 1).clip(1, 10))
         )
         z = NormalDist().inv_cdf(1 - FALSE_CUT_RATE / self.columns_seen)
-        single = (
-            freedom * (1 - 2 / (9 * freedom) + z * np.sqrt(2 / (9 * freedom))) ** 3
-        )  # Wilson and Hilferty
+        # One cut's threshold, by Wilson and Hilferty's approximation.
+        single = freedom * (1 - 2 / (9 * freedom) + z * np.sqrt(2 / (9 * freedom))) ** 3
         return single + 2 * log_tries.clip(0)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 FEWEST_VALUES = 8  # a column with no more values than this has steps, not gaps
+_WINDOW_EDGES = np.arange(-6, 23) / 16  # 0 is one sample's median, and 1 the other's
 
 
 def measurements(values: np.ndarray, is_category: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,9 +42,6 @@ def has_valley(a: np.ndarray, b: np.ndarray) -> bool:
     lowest = 6 + int(counts[6:-6].argmin())
     valley, peak = counts[lowest], min(counts[:lowest].max(), counts[lowest + 1 :].max())
     return bool(valley < 0.5 * peak and peak - valley > (3.3 if valley else 1.9) * np.sqrt(peak + valley))
-
-
-_WINDOW_EDGES = np.arange(-6, 23) / 16
 
 
 def are_parted(a: np.ndarray, b: np.ndarray) -> bool:

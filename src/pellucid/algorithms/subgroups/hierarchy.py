@@ -1,11 +1,9 @@
-"""Choosing between islands and cuts, nesting them into levels, and testing them on resampled rows."""
+"""Choosing between islands and cuts, and nesting them into levels."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.subgroups.conditions import Test
 from pellucid.algorithms.subgroups.cuts import Cutter, Group, explained, prune
 from pellucid.algorithms.targets import Targets
 
@@ -93,65 +91,3 @@ def _gather(groups: list[Group], centres: np.ndarray, splits: list[Group]) -> Gr
     for side in np.split(order[:, column], [last + 1]):
         parent.children.append(_gather([groups[i] for i in side], centres[side], splits))
     return parent
-
-
-class Matcher:
-    """How well another nesting of the same rows finds each of these groups again (Hennig 2007)."""
-
-    def __init__(self, nesting: Nesting) -> None:
-        self.nesting, self.labels, self.cells = nesting, nesting.labels(len(nesting.splits)), _cells(nesting)
-        self.groups = [group for split in nesting.splits for group in split.children]
-        # A group is judged at the default level or, if it is not there, at the nearest level that has it.
-        furthest_first = sorted(range(len(nesting.splits)), key=lambda place: abs(place - nesting.default))[
-            ::-1
-        ]
-        self.level_of = {group: level for level in furthest_first for group in nesting.level(level)}
-
-    def overlaps(self, replica: Nesting) -> list[float]:
-        """Each group's Jaccard overlap with its best match."""
-        ours, theirs, their_cells = self.labels, replica.labels(len(replica.splits)), _cells(replica)
-        shape = ours.max() + 2, theirs.max() + 2
-        table = np.bincount((ours + 1) * shape[1] + theirs + 1, minlength=shape[0] * shape[1]).reshape(shape)
-        a, b = np.array([self.cells[group] for group in self.groups]), np.array(list(their_cells.values()))
-        shared = a @ table @ b.T
-        overlap = shared / ((a @ table.sum(axis=1))[:, None] + b @ table.sum(axis=0) - shared).clip(1)
-        their_place = {group: place for place, group in enumerate(their_cells)}
-        rivals = {
-            level: [
-                their_place[group] for group in replica.level(level + replica.default - self.nesting.default)
-            ]
-            for level in set(self.level_of.values())
-        }
-        return [
-            float(row[rivals[self.level_of[group]]].max())
-            for row, group in zip(overlap, self.groups, strict=True)
-        ]
-
-
-def _cells(nesting: Nesting) -> dict[Group, np.ndarray]:
-    """For each group, which groups of the finest level it holds, after a place for the rows in none."""
-    finest = nesting.level(len(nesting.splits))
-    cells = dict(zip(finest, np.eye(len(finest) + 1, dtype=int)[1:], strict=True))
-    for group in reversed(nesting.splits):
-        cells[group] = cells[group.children[0]] + cells[group.children[1]]
-    return cells
-
-
-class Router(NamedTuple):
-    """Sends rows to the finest level. Keys are subgroup ids, and 0 is the whole table."""
-
-    island_ids: np.ndarray
-    cuts: tuple[tuple[int, Test, int, int], ...]  # a group, its test, and where rows go that pass and fail
-    strict: tuple[int, ...] = ()  # groups whose cut met no empty cell: a row with one matches neither rule
-
-    def route(self, values: np.ndarray, islands: Callable[[], np.ndarray]) -> np.ndarray:
-        ids = (
-            np.append(self.island_ids, -1)[islands()] if len(self.island_ids) else np.zeros(len(values), int)
-        )
-        for group, test, passed, failed in self.cuts:
-            passes = test.holds(values)
-            if test.op == "in" and test.value:  # a level never seen goes the way of an empty cell
-                passes |= test.missing & (values[:, test.column] < 0)
-            undecided = np.isnan(values[:, test.column]) & (group in self.strict)
-            ids = np.where(ids == group, np.where(undecided, -1, np.where(passes, passed, failed)), ids)
-        return np.where(ids == 0, -1, ids)

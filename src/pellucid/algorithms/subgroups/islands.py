@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pellucid.algorithms.maps.proximity import Neighbours, communities, vote
+from pellucid.algorithms.maps.proximity import Neighbours
+from pellucid.algorithms.maps.voting import communities, vote
 from pellucid.algorithms.subgroups.gaps import are_parted
 
 FIRM_LINK = 0.2  # knots with this share of their edges between them are joined unexamined

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pellucid.algorithms.subgroups.conditions import Grid, Test, narrowed
+from pellucid.algorithms.subgroups.conditions import Test, narrowed
 from pellucid.algorithms.subgroups.cuts import MOST_CONDITIONS
+from pellucid.algorithms.subgroups.grid import Grid
 
 WORTH_A_CONDITION = 0.01  # of F1
 
@@ -41,11 +42,8 @@ class _Search:
         if for_f1:
             merit = 2 * hits / (matched + self.size) - 2 * sides.total[0] / (sides.total[1] + self.size)
         else:  # Quinlan's FOIL gain
-            merit = (
-                hits
-                / self.size
-                * np.log((hits / matched.clip(1)).clip(1e-9) * sides.total[1] / sides.total[0])
-            )
+            lift = (hits / matched.clip(1)).clip(1e-9) * sides.total[1] / sides.total[0]
+            merit = hits / self.size * np.log(lift)
         side, place, _ = np.unravel_index(merit.argmax(), merit.shape)
         if merit[side, place].max() < WORTH_A_CONDITION:
             return None

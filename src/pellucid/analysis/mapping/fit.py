@@ -9,7 +9,7 @@ from pellucid.algorithms import scores
 from pellucid.algorithms.machinery.workers import spread, together
 from pellucid.algorithms.maps.novelty import Ranges
 from pellucid.algorithms.subgroups.cuts import Group
-from pellucid.algorithms.subgroups.hierarchy import Nesting, Router
+from pellucid.algorithms.subgroups.routing import Router
 from pellucid.algorithms.targets import Targets
 from pellucid.algorithms.values import Values, row_blocks
 from pellucid.analysis.mapping.atlas import (
@@ -22,6 +22,7 @@ from pellucid.analysis.mapping.atlas import (
 )
 from pellucid.analysis.mapping.forest_map import ForestMap, Memory, Placement, find_oddities
 from pellucid.analysis.mapping.grouping import CutSearch, Grouping, find_grouping
+from pellucid.analysis.mapping.numbering import number_groups, router_of
 from pellucid.analysis.mapping.predictor import Training, fit_predictor
 from pellucid.analysis.mapping.result import Score
 from pellucid.analysis.mapping.settings import MapSettings
@@ -81,9 +82,9 @@ def fit_map(
 
     progress("Finding subgroups and their rules", 0.7)
     drawing, grouping = _draw_and_group(survey, search, settings)
-    ids = _number_groups(grouping.nesting, targets, event) if grouping else {}
+    ids = number_groups(grouping.nesting, targets, event) if grouping else {}
     islands = grouping.islands if grouping else np.empty(0, int)
-    router = _router(grouping.nesting, ids, values) if grouping else Router(np.empty(0, int), ())
+    router = router_of(grouping.nesting, ids, values) if grouping else Router(np.empty(0, int), ())
     ranges = Ranges.of(values, is_category)
 
     def settle(block: slice) -> Placement:
@@ -124,31 +125,3 @@ def score_of(prediction: np.ndarray, targets: Targets, units: np.ndarray) -> Sco
         return Score("auc", scores.auc(prediction[:, 1], targets.output == 1, weight, units), 0.5)
     right = prediction.argmax(axis=1) == targets.output
     return Score("accuracy", scores.accuracy(right, weight, units), float(targets.mean().max()))
-
-
-def _number_groups(nesting: Nesting, targets: Targets, event: int | None) -> dict[Group, int]:
-    """The default level comes first: by falling outcome or, with many classes, class by class."""
-
-    def rank(group: Group) -> tuple[float, float]:
-        mean = targets.take(group.rows).mean()
-        return (0, -mean[event or 0]) if targets.outputs <= 2 else (int(mean.argmax()), -len(group.rows))
-
-    first = sorted(nesting.level(nesting.default), key=rank)
-    rest = [
-        group for split in nesting.splits for group in sorted(split.children, key=rank) if group not in first
-    ]
-    return {group: number for number, group in enumerate([nesting.root, *first, *rest])}
-
-
-def _router(nesting: Nesting, ids: dict[Group, int], values: Values) -> Router:
-    cuts = tuple(
-        (ids[group], group.tests[0], ids[group.children[0]], ids[group.children[1]])
-        for group in nesting.splits
-        if group.tests
-    )
-    strict = tuple(
-        ids[group]
-        for group in nesting.splits[: nesting.default + 1]
-        if group.tests and not np.isnan(values[:, group.tests[0].column]).any()
-    )
-    return Router(np.array([ids[group] for group in nesting.island_groups], int), cuts, strict)

@@ -8,8 +8,8 @@ from pellucid.algorithms.copies import fingerprints
 from pellucid.algorithms.forest.binning import Bins
 from pellucid.algorithms.maps.layout import place
 from pellucid.algorithms.maps.novelty import Ranges
-from pellucid.algorithms.maps.proximity import vote
-from pellucid.algorithms.subgroups.hierarchy import Router
+from pellucid.algorithms.maps.voting import vote
+from pellucid.algorithms.subgroups.routing import Router
 from pellucid.algorithms.values import Values, each_block
 from pellucid.analysis.mapping.atlas import Atlas
 from pellucid.analysis.mapping.predictor import Evidence, Predictor

@@ -8,12 +8,14 @@ from pellucid.algorithms.machinery.workers import spread
 from pellucid.algorithms.maps.linkage import single_linkage
 from pellucid.algorithms.scores import effective_count
 from pellucid.algorithms.subgroups import hierarchy
-from pellucid.algorithms.subgroups.conditions import Grid, Test
+from pellucid.algorithms.subgroups.conditions import Test
 from pellucid.algorithms.subgroups.cuts import Cutter, Group
 from pellucid.algorithms.subgroups.gaps import has_valley, measurements
+from pellucid.algorithms.subgroups.grid import Grid
 from pellucid.algorithms.subgroups.hierarchy import Nesting
 from pellucid.algorithms.subgroups.islands import find_islands
 from pellucid.algorithms.subgroups.rules import describe
+from pellucid.algorithms.subgroups.stability import Matcher
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.mapping.atlas import MOST_COLUMNS, Survey
 from pellucid.analysis.mapping.predictor import Training
@@ -64,7 +66,7 @@ def find_grouping(
     nesting, islands = finder.choose()
     if not nesting.splits:
         return None
-    matcher, units = hierarchy.Matcher(nesting), training.units.max() + 1
+    matcher, units = Matcher(nesting), training.units.max() + 1
     # A rule claims empty cells only where training rows showed how they behave.
     gappy = {int(column) for column in search.grid.columns[(search.grid.codes == 0).any(axis=0)]}
 

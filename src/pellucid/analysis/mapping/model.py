@@ -62,10 +62,10 @@ class MapModel(NamedTuple):
         return self.outcome.positive if self.outcome.classes else 0
 
     def oddity_reason(self, oddity: int) -> str | None:
-        if oddity in (USUAL, ODD_COMBINATION):
-            return (
-                None if oddity == USUAL else "No training row has a combination of values close to this one"
-            )
+        if oddity == USUAL:
+            return None
+        if oddity == ODD_COMBINATION:
+            return "No training row has a combination of values close to this one"
         feature = self.schema.features[oddity]
         if feature.kind == "category":
             return f"Its {feature.name} is a category that no training row has"

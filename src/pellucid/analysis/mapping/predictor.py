@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.calibration import Calibration, Stretch, calibrate, find_stretch
 from pellucid.algorithms.copies import find_units, fingerprints, first_twins, join_units
 from pellucid.algorithms.forest import evidence
 from pellucid.algorithms.forest.bags import Bagging, strata_of
 from pellucid.algorithms.forest.binning import Bins, find_bins, take_columns
+from pellucid.algorithms.forest.calibration import Calibration, Stretch, calibrate, find_stretch
 from pellucid.algorithms.forest.fitting import FittedForest, fit_forest
 from pellucid.algorithms.forest.trees import Forest, Nursery
 from pellucid.algorithms.machinery.workers import blocks

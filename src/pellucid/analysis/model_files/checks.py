@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from pellucid.algorithms.calibration import Calibration
 from pellucid.algorithms.forest.binning import EDGES
+from pellucid.algorithms.forest.calibration import Calibration
 from pellucid.algorithms.forest.trees import Forest
 from pellucid.analysis.mapping.atlas import Atlas
 from pellucid.analysis.mapping.forest_map import ODD_COMBINATION, ForestMap

@@ -10,15 +10,15 @@ from typing import IO, Any
 
 import numpy as np
 
-from pellucid.algorithms.calibration import Calibration, Stretch
 from pellucid.algorithms.forest.binning import Bins
-from pellucid.algorithms.forest.growing import Nodes
+from pellucid.algorithms.forest.calibration import Calibration, Stretch
+from pellucid.algorithms.forest.nodes import Nodes
 from pellucid.algorithms.forest.trees import Forest
 from pellucid.algorithms.maps.novelty import Ranges, Surroundings
 from pellucid.algorithms.maps.proximity import LeafIndex
 from pellucid.algorithms.scores import Estimate
 from pellucid.algorithms.subgroups.conditions import Test
-from pellucid.algorithms.subgroups.hierarchy import Router
+from pellucid.algorithms.subgroups.routing import Router
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.learning.model import records_of
 from pellucid.analysis.mapping.atlas import Atlas

@@ -86,7 +86,6 @@ def find_stretch(out_of_bag: np.ndarray, targets: Targets) -> Stretch:
     scale = np.abs(targets.value - mean).max() or 1
     predicted, truth = (out_of_bag[:, 0] - mean) / scale, (targets.value - mean) / scale
     prior = PRIOR_STRENGTH * np.average((truth - predicted) ** 2, weights=targets.weight) + 1e-12
-    slope = ((targets.weight * predicted * truth).sum() + prior) / (
-        (targets.weight * predicted**2).sum() + prior
-    )
+    weighted = targets.weight * predicted
+    slope = ((weighted * truth).sum() + prior) / ((targets.weight * predicted**2).sum() + prior)
     return Stretch(float(np.clip(slope, 0.5, 2)), mean)
