@@ -8,9 +8,10 @@ import click
 lazy from rich.console import Console
 lazy from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-lazy from pellucid.algorithms.machinery.kernels import on_compile
+lazy from pellucid.algorithms.machinery.kernels import kernels_are_kept, on_compile
 
-COMPILING = "First run on this machine: compiling, which takes some seconds once"
+COMPILING = "Compiling for this machine, which takes some seconds and is kept for later runs"
+COMPILING_IN_VAIN = "Compiling, as on every run until NUMBA_CACHE_DIR names a folder that you can write to"
 
 
 @contextmanager
@@ -25,7 +26,9 @@ def showing_progress(first_stage: str) -> Iterator[Callable[[str, float], None]]
     with ExitStack() as stack:
         report = _bar(stack) if sys.stderr.isatty() else say_once
         report(first_stage, 0)
-        stack.enter_context(on_compile(lambda: say_once(COMPILING)))
+        stack.enter_context(
+            on_compile(lambda: say_once(COMPILING if kernels_are_kept() else COMPILING_IN_VAIN))
+        )
         yield report
 
 

@@ -6,28 +6,18 @@ from typing import Any
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+
+from pellucid.algorithms.machinery.kernel_cache import KernelCache
 
 # Not all of fastmath: that would make NaN compare equal to itself.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "arcp", "nsz"}}
-
-
-class _QuickCache(FunctionCache):
-    """numba readies its whole compiler before it loads cached code: a third of the command's time on a
-    small table. Loading needs only the runtime, and a miss readies the compiler anyway."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
 
 
 def kernel(function: Callable[..., Any], creates_arrays: bool = True) -> Callable[..., Any]:
     """Compile on first use, and keep the result on disk if any cache folder is writable."""
     compiled = numba.njit(no_cfunc_wrapper=True, _nrt=creates_arrays, **_OPTIONS)(function)
     with suppress(RuntimeError):
-        compiled._cache = _QuickCache(function)
+        compiled._cache = KernelCache(function)
     return compiled
 
 
@@ -39,6 +29,14 @@ def lean_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 def inner(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of a kernel. Python cannot call it, which saves compiling its wrapper."""
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+def kernels_are_kept() -> bool:
+    """False if no folder can hold them, so that every run compiles."""
+    with suppress(RuntimeError):
+        KernelCache(kernels_are_kept)
+        return True
+    return False
 
 
 @contextmanager
