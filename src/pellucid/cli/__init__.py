@@ -2,13 +2,16 @@
 
 import atexit
 import gc
+import io
 import os
+import sys
 from typing import Any
 
 import click
 
 from pellucid.cli.app import app_command
 from pellucid.cli.compare import compare_command
+from pellucid.cli.completion import completion_command, offer_paths
 from pellucid.cli.explore import explore_command
 from pellucid.cli.learn import learn_command
 from pellucid.cli.map import map_command
@@ -27,6 +30,8 @@ class _Commands(click.Group):
         # Importing makes millions of long-lived objects; combing through them costs a tenth of a short run.
         gc.set_threshold(200_000, 50, 50)
         atexit.register(gc.freeze)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a sign that it cannot encode must not end the run
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -48,6 +53,14 @@ def main() -> None:
     """
 
 
+def _finish(command: click.Command) -> None:
+    command.short_help = (command.help or "").partition("\n\n")[0]  # click would cut it short
+    offer_paths(command)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _finish(subcommand)
+
+
 main.add_command(map_command)
 main.add_command(app_command)
 main.add_command(predict_command)
@@ -56,3 +69,5 @@ main.add_command(learn_command)
 main.add_command(compare_command)
 main.add_command(palette_command)
 main.add_command(sketch_command)
+main.add_command(completion_command)
+_finish(main)
