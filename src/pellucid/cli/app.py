@@ -1,9 +1,14 @@
 """`pellucid app`."""
 
-import secrets
-import socket
-import webbrowser
+import errno
+import sys
+from collections.abc import Collection
+from contextlib import ExitStack, suppress
+lazy import secrets
+lazy import socket
+lazy import webbrowser
 lazy from ipaddress import ip_address
+lazy from threading import Thread
 
 import click
 lazy import ifaddr
@@ -15,11 +20,15 @@ lazy from pellucid.app.access import CLASS_PATH, Access
 lazy from pellucid.app.server import create_app
 lazy from pellucid.store.workspace import Workspace
 
+USUAL_PORT = 8765
+
 
 @click.command("app")
 @click.argument("workspace", default="pellucid-workspace")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), help="By default 8765, or any free one if that is taken."
+    "--port",
+    type=click.IntRange(0, 65535),
+    help=f"By default {USUAL_PORT}, or any free one if that is taken.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option(
@@ -42,45 +51,63 @@ def app_command(
     """
     if address and not classroom:
         raise InputError("--address opens the app to a network, so it needs --classroom.")
+    if address == "0.0.0.0":
+        raise InputError("A class cannot open 0.0.0.0. Give this machine's own address, or no --address.")
     access = (
         Access(join_token=secrets.token_urlsafe(12), addresses=(address or _own_address(),))
         if classroom
         else Access()
     )
-    store = Workspace(workspace)
-    with store.exclusive():
-        sockets = _listen(["127.0.0.1", *(host for host in access.addresses if host != "127.0.0.1")], port)
-        port = sockets[0].getsockname()[1]
-        link = f"http://127.0.0.1:{port}/?token={access.token}"
-        click.echo(f"pellucid is at {link}\nThe workspace is {store.folder}. Ctrl+C stops it.")
-        if classroom:
-            join = f"http://{access.addresses[0]}:{port}{CLASS_PATH}?token={access.join_token}"
-            click.echo(f"The class joins at {join}")
-            segno.make(join, micro=False).terminal(compact=True)
-        if not no_browser:
-            webbrowser.open(link)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        sockets = _listen(dict.fromkeys(["127.0.0.1", *access.addresses]), port, stack)
+        store = Workspace(workspace)
+        stack.enter_context(store.exclusive())
         config = uvicorn.Config(
             create_app(store, access),
             log_level="warning",
             proxy_headers=False,
+            loop="asyncio",  # on Windows, the one that can start child processes
             ws="none",
             timeout_graceful_shutdown=3,
         )
+        port = sockets[0].getsockname()[1]
+        link = f"http://127.0.0.1:{port}/?token="
+        click.echo(f"pellucid is at {link}{access.token}\nThe workspace is {store.folder}. Ctrl+C stops it.")
+        if classroom:
+            _invite(f"http://{access.addresses[0]}:{port}{CLASS_PATH}?token={access.join_token}")
+        if not no_browser:  # some browsers are waited for, while they wait for the server
+            Thread(target=webbrowser.open, args=[link + access.launch_token], daemon=True).start()
         uvicorn.Server(config).run(sockets)
 
 
-def _listen(hosts: list[str], port: int | None) -> list[socket.socket]:
-    try:
-        first = socket.create_server((hosts[0], 8765 if port is None else port))
-        sockets = [first, *(socket.create_server((host, first.getsockname()[1])) for host in hosts[1:])]
-    except OSError as error:
-        if port is None:
-            return _listen(hosts, 0)
-        raise InputError(
-            f"Cannot listen on port {port}: {error.strerror}. Give another --port or --address."
-        ) from None
-    for listener in sockets:  # or small answers would wait some 40 ms to be sent
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def _invite(link: str) -> None:
+    click.echo(f"The class joins at {link}")
+    if sys.stdout.isatty():
+        segno.make(link, micro=False).terminal(compact=sys.stdout.encoding.startswith("utf"))
+
+
+def _listen(hosts: Collection[str], port: int | None, stack: ExitStack) -> list[socket.socket]:
+    """On one port at each host, until the stack closes."""
+    if port is None:
+        with suppress(InputError):
+            return _listen(hosts, USUAL_PORT, stack)
+        return _listen(hosts, 0, stack)
+    sockets = []
+    with ExitStack() as opened:
+        for host in hosts:
+            try:
+                sockets.append(opened.enter_context(socket.create_server((host, port))))
+            except OSError as error:
+                if error.errno in (errno.EADDRINUSE, errno.EACCES):
+                    problem = "in use" if error.errno == errno.EADDRINUSE else "reserved"
+                    raise InputError(f"Port {port} is {problem}. Give another --port, or none.") from None
+                raise InputError(
+                    f"{host} is no IPv4 address of this machine. Give another --address."
+                ) from None
+            # Or small answers would wait some 40 ms to be sent.
+            sockets[-1].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            port = sockets[-1].getsockname()[1]
+        stack.enter_context(opened.pop_all())
     return sockets
 
 
