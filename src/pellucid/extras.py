@@ -2,6 +2,7 @@
 
 import sys
 from importlib.util import find_spec
+lazy from importlib.metadata import requires
 
 from pellucid.errors import InputError
 
@@ -13,7 +14,15 @@ def has_extra(extra: str) -> bool:
 
 
 def require_extra(extra: str, job: str) -> None:
-    """The command names this very Python, which may be in an environment that the user never opened."""
     if not has_extra(extra):
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise InputError(f'{job} needs the {extra} extra. Run: {python} -m pip install "pellucid[{extra}]"')
+        raise InputError(f"{job} needs the {extra} extra. Run: {_install_command(extra)}")
+
+
+def _install_command(extra: str) -> str:
+    """Names this very Python, whose environment the user may never have opened, and the libraries themselves,
+    since pellucid is in no package index."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    marker = f"; extra == '{extra}'"
+    libraries = [line.removesuffix(marker) for line in requires("pellucid") or () if line.endswith(marker)]
+    return " ".join([installer, *(f'"{library}"' for library in libraries)])

@@ -147,7 +147,7 @@ def test_without_the_extra_figures_show_in_a_frame(monkeypatch):
     figure = plot.line([1, 2])
     assert figure._repr_mimebundle_() == {}
     assert figure._repr_html_().startswith("<iframe")
-    with pytest.raises(pellucid.InputError, match=r"pellucid\[notebook\]"):
+    with pytest.raises(pellucid.InputError, match="notebook extra"):
         pellucid.interact(lambda: figure)
 
 
