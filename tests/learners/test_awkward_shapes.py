@@ -9,7 +9,7 @@ from scipy.stats import norm
 from sklearn import datasets, linear_model
 
 import pellucid
-from pellucid.algorithms.learners.regression import independent, triangle
+from pellucid.algorithms.learners.fast.factorising import independent, triangle
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from pellucid import CandidateElimination, FindS, InputError
-from pellucid.algorithms.learners import version_space
+from pellucid.algorithms.learners.parts import version_space
 from pellucid.api.learners.concepts import InconsistentConcept
 from pellucid.views.learners.hypotheses import cells
 

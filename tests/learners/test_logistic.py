@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss
 
 from pellucid import LogisticRegression
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.logistic_loss import Objective
+from pellucid.algorithms.learners.fast.logistic_loss import Objective
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -8,7 +8,7 @@ import numpy as np
 from pellucid.algorithms.centres import nearest
 from pellucid.algorithms.colours import Colours, coarsened, distinct_colours, repainted
 from pellucid.algorithms.learners import Data, kmeans
-from pellucid.algorithms.learners.cluster_checks import check_whole
+from pellucid.algorithms.learners.parts.limits import whole
 from pellucid.analysis.learning.lesson import Lesson, Names, Run
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.data.images import Photo
@@ -39,8 +39,8 @@ class PaletteResult:
 
 
 def find_palette(photo: Photo, k: int, seed: int = 0) -> PaletteResult:
-    check_whole("k", k, 1)
-    check_whole("The seed", seed, 0)
+    whole("k", k, 1)
+    whole("The seed", seed, 0)
     if k > MOST_COLOURS:
         raise InputError(f"k is {k}. A palette has at most {MOST_COLOURS} colours.")
     distinct, notes = distinct_colours(photo.pixels), list(photo.notes)

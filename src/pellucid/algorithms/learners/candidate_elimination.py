@@ -3,17 +3,23 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.learners import Data, conjunctions
-from pellucid.algorithms.learners.codes import codes
-from pellucid.algorithms.learners.conjunctions import ANY, EMPTY, accepts, generalised, meets
-from pellucid.algorithms.learners.pacing import SINGLE_STEPS
-from pellucid.algorithms.learners.version_space import VersionSpace
-from pellucid.algorithms.machinery.kernels import kernel
+from pellucid.algorithms.learners import Data
+from pellucid.algorithms.learners.fast.codes import codes
+from pellucid.algorithms.learners.fast.hypotheses import (
+    ask_boundaries,
+    first_accepted,
+    least_specialisations,
+    widening_rows,
+)
+from pellucid.algorithms.learners.parts import conjunctions
+from pellucid.algorithms.learners.parts.conjunctions import ANY, EMPTY, generalised, meets
+from pellucid.algorithms.learners.parts.limits import one_of, whole
+from pellucid.algorithms.learners.parts.pacing import SINGLE_STEPS
+from pellucid.algorithms.learners.parts.version_space import VersionSpace
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
 
@@ -24,8 +30,8 @@ class Settings:
     positives_first: bool = False  # the same final boundaries, by way of a smaller G
 
     def __post_init__(self) -> None:
-        if not isinstance(self.max_general, Integral) or self.max_general < 1:
-            raise InputError(f"max_general must be a whole number of at least 1, not {self.max_general!r}.")
+        whole("max_general", self.max_general, 1)
+        one_of("positives_first", self.positives_first, True, False)
 
 
 class Step(NamedTuple):
@@ -72,7 +78,7 @@ class Model(NamedTuple):
             return np.full(len(X), self.positive_share)
         X = codes(X)
         shares, disputed = np.empty(len(X)), np.empty(len(X), np.bool_)
-        _ask_boundaries(codes(self.specific[0]), codes(self.general), X, shares, disputed)
+        ask_boundaries(codes(self.specific[0]), codes(self.general), X, shares, disputed)
         if disputed.any():
             shares[disputed] = self._counted(X[disputed])
         return shares
@@ -107,19 +113,6 @@ class Model(NamedTuple):
         return VersionSpace(self.specific[0], self.negatives, self.levels)
 
 
-@kernel
-def _ask_boundaries(
-    specific: np.ndarray, general: np.ndarray, X: np.ndarray, shares: np.ndarray, disputed: np.ndarray
-) -> None:
-    """Every hypothesis accepts a row that S accepts, and none accepts a row that all of G rejects."""
-    for row in range(len(X)):
-        member = 0
-        while member < len(general) and not accepts(general[member], X[row]):
-            member += 1
-        shares[row] = accepts(specific, X[row])
-        disputed[row] = member < len(general) and not shares[row]
-
-
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
     X, positive = conjunctions.examples(data)
     order = np.argsort(~positive, kind="stable") if settings.positives_first else np.arange(len(X))
@@ -131,10 +124,10 @@ def _eliminate(
 ) -> Iterator[Step]:
     specific, general = np.full(X.shape[1], EMPTY, np.int32), np.full((1, X.shape[1]), ANY, np.int32)
     negative, negatives = ~positive, frozen(X[:0])
-    stops = [*conjunctions.widening_rows(X, positive), len(X) - 1]
+    stops = [*widening_rows(X, positive), len(X) - 1]
     row, bounds = 0, (frozen(specific[None]), frozen(general))
     while row < len(X) and len(general):
-        telling = conjunctions.first_accepted(general, X, negative, row, stops[bisect_left(stops, row)])
+        telling = first_accepted(general, X, negative, row, stops[bisect_left(stops, row)])
         for quiet in range(row, min(telling, SINGLE_STEPS)):
             yield Step(int(order[quiet]), bool(positive[quiet]), *bounds, 0, 0, False, negatives, levels)
         row = telling
@@ -174,7 +167,7 @@ def _specialised(
         for value in range(levels[column]) if empty else [] if held == ANY else [held]:
             if value == row[column]:
                 continue
-            parts.append(_children(kept, wrong, column, value))
+            parts.append(least_specialisations(kept, wrong, column, value))
             members += len(parts[-1])
             if members > settings.max_general:
                 first = "" if settings.positives_first else "set positives_first=true, "
@@ -183,26 +176,6 @@ def _specialised(
                     "or raise max_general."
                 )
     return specific[None].copy() if empty and not members else np.concatenate(parts)
-
-
-@kernel
-def _children(kept: np.ndarray, parents: np.ndarray, column: int, value: int) -> np.ndarray:
-    """The parents with one more constraint, unless a kept member covers them.
-
-    Children never cover one another, and only a member with the same new constraint can cover one.
-    """
-    children, count = np.empty(parents.shape, np.int32), 0
-    for parent in range(len(parents)):
-        if parents[parent, column] == ANY:
-            for place in range(parents.shape[1]):
-                children[count, place] = value if place == column else parents[parent, place]
-            member = 0
-            while member < len(kept) and not (
-                kept[member, column] == value and accepts(kept[member], children[count])
-            ):
-                member += 1
-            count += member == len(kept)
-    return children[:count].copy()
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:

@@ -3,55 +3,22 @@ each component to its shares."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pellucid.algorithms.centres import nearest
 from pellucid.algorithms.gaussians import Mixture, Moments, diagonals, moments
 from pellucid.algorithms.learners import Data, kmeans
-from pellucid.algorithms.learners.cluster_checks import (
-    check_amount,
-    check_arrays,
-    check_choice,
-    check_whole,
-    checked_variances,
-    starting_values,
-)
+from pellucid.algorithms.learners.parts.cluster_checks import checked_variances
+from pellucid.algorithms.learners.parts.em_settings import Settings, given_start
+from pellucid.algorithms.learners.parts.limits import shaped
+from pellucid.algorithms.learners.parts.seeding import starting_rows
 from pellucid.algorithms.replay import drain, frozen
 from pellucid.errors import InputError
 
 Parameters = tuple[np.ndarray, np.ndarray, np.ndarray]  # weights, means and covariances
-
-
-@dataclass(frozen=True)
-class Settings:
-    n_components: int = 3
-    covariance_type: Literal["full", "tied", "diag", "spherical"] = "full"
-    tol: float = 1e-3  # of the mean log-likelihood
-    reg_covar: float | None = None  # None is 1e-6, or that share of a column's variance if it is below 1
-    max_iter: int = 100
-    n_init: int = 1
-    init_params: Literal["kmeans", "k-means++", "random_from_data", "random"] = "kmeans"
-    kmeans_init: list[list[float]] | None = None  # where the opening k-means starts
-    weights_init: list[float] | None = None
-    means_init: list[list[float]] | None = None
-    precisions_init: list[list[list[float]]] | list[list[float]] | list[float] | None = None
-    random_state: int = 0
-
-    def __post_init__(self) -> None:
-        for name, least in (("n_components", 1), ("max_iter", 0), ("n_init", 1), ("random_state", 0)):
-            check_whole(name, getattr(self, name), least)
-        check_amount("tol", self.tol)
-        check_amount("reg_covar", self.reg_covar or 0)
-        check_choice("covariance_type", self.covariance_type, ("full", "tied", "diag", "spherical"))
-        check_choice("init_params", self.init_params, ("kmeans", "k-means++", "random_from_data", "random"))
-
-    @property
-    def diagonal(self) -> bool:
-        return self.covariance_type in ("diag", "spherical")
 
 
 class Evidence(NamedTuple):
@@ -106,7 +73,9 @@ class Model(NamedTuple):
     def check(self, columns: int) -> None:
         k = self.weights.size
         shape = (k, columns) if self.covariances.ndim == 2 else (k, columns, columns)
-        check_arrays((self.weights, (k,)), (self.means, (k, columns)), (self.covariances, shape))
+        shaped(self.weights, k or 1)
+        shaped(self.means, k, columns)
+        shaped(self.covariances, *shape)
         if self.weights.min() <= 0:
             raise ValueError("a component has no weight")
         self.mixture()  # LinAlgError is a ValueError
@@ -119,7 +88,7 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
         floor = 1e-6 * np.where(spread > 0, spread, spread.max() or 1).clip(max=1)
     else:
         floor = np.full(len(spread), float(settings.reg_covar))
-    return _best_start(data.X, settings, floor, _given(settings, len(spread)))
+    return _best_start(data.X, settings, floor, given_start(settings, len(spread)))
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:
@@ -136,39 +105,6 @@ def finish(data: Data, settings: Settings, last: Step) -> Model:
         last.stop,
         free,
     )
-
-
-def compact(matrices: np.ndarray, covariance_type: str) -> np.ndarray:
-    """One matrix or diagonal for each component, in the shape that scikit-learn gives this covariance type."""
-    forms = {
-        "full": matrices,
-        "tied": matrices[0],
-        "diag": diagonals(matrices),
-        "spherical": diagonals(matrices)[:, 0],
-    }
-    return forms[covariance_type].copy()
-
-
-def _given(settings: Settings, columns: int) -> dict[str, np.ndarray]:
-    k, kind = settings.n_components, settings.covariance_type
-    ones = np.broadcast_to(1.0, (k, columns) if settings.diagonal else (k, columns, columns))
-    shapes = {"weights_init": (k,), "means_init": (k, columns), "kmeans_init": (k, columns)}
-    given = {
-        name: starting_values(name, getattr(settings, name), shape)
-        for name, shape in (shapes | {"precisions_init": compact(ones, kind).shape}).items()
-        if getattr(settings, name) is not None
-    }
-    if (weights := given.get("weights_init")) is not None and (
-        weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6
-    ):
-        raise InputError("weights_init must be positive and add up to 1.")
-    if (precisions := given.pop("precisions_init", None)) is not None:
-        symmetric = settings.diagonal or np.allclose(precisions, precisions.swapaxes(-1, -2))
-        if not symmetric or (precisions if settings.diagonal else np.linalg.eigvalsh(precisions)).min() <= 0:
-            raise InputError("precisions_init must be symmetric and positive definite.")
-        inverses = 1 / precisions.reshape(k, -1) if settings.diagonal else np.linalg.inv(precisions)
-        given["covariances"] = ones * inverses
-    return given
 
 
 def _best_start(
@@ -191,7 +127,7 @@ def _start(
         opening = kmeans.Settings(k, "k-means++" if centres is None else centres, random_state=seed)
         centres = drain(kmeans.steps(Data(X), opening)).centres
     elif settings.init_params != "random":
-        centres = kmeans.starting_rows(X, np.ones(len(X)), k, settings.init_params == "k-means++", random)
+        centres = starting_rows(X, np.ones(len(X)), k, settings.init_params == "k-means++", random)
     if centres is None:
         shares, centres = random.dirichlet(np.ones(k), len(X)), X[[0] * k]
     else:

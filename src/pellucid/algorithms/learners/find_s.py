@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.learners import Data, conjunctions
-from pellucid.algorithms.learners.conjunctions import EMPTY, examples, generalised, meets
-from pellucid.algorithms.learners.pacing import SINGLE_STEPS
+from pellucid.algorithms.learners import Data
+from pellucid.algorithms.learners.fast.hypotheses import widening_rows
+from pellucid.algorithms.learners.parts import conjunctions
+from pellucid.algorithms.learners.parts.conjunctions import EMPTY, examples, generalised, meets
+from pellucid.algorithms.learners.parts.pacing import SINGLE_STEPS
 from pellucid.algorithms.replay import frozen
 
 
@@ -55,7 +57,7 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
 
 def _find_s(X: np.ndarray, positive: np.ndarray) -> Iterator[Step]:
     hypothesis = frozen(np.full(X.shape[1], EMPTY, np.int32))
-    rows = {*range(min(len(X), SINGLE_STEPS)), *conjunctions.widening_rows(X, positive), len(X) - 1}
+    rows = {*range(min(len(X), SINGLE_STEPS)), *widening_rows(X, positive), len(X) - 1}
     for row in sorted(rows):
         before = hypothesis
         if positive[row]:

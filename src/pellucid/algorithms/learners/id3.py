@@ -5,19 +5,19 @@ Quinlan, "Induction of decision trees", Machine Learning 1, 1986. Nodes are numb
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import NamedTuple
 
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.codes import codes
-from pellucid.algorithms.learners.pacing import paced
-from pellucid.algorithms.machinery.kernels import inner, kernel
+from pellucid.algorithms.learners.fast.codes import codes
+from pellucid.algorithms.learners.fast.tree_nodes import LEAF, branch, descend, subtract_remainders
+from pellucid.algorithms.learners.parts.limits import whole, within
+from pellucid.algorithms.learners.parts.pacing import paced
+from pellucid.algorithms.machinery.kernels import kernel
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
 
-LEAF = -1
 _TIE = 1e-12  # gains closer than this differ only by rounding, and the earlier column wins
 _MOST_COUNTS = 500_000_000
 
@@ -29,14 +29,10 @@ class Settings:
     min_impurity_decrease: float = 0.0  # gain × the node's share of all rows
 
     def __post_init__(self) -> None:
-        if self.max_depth is not None and not (isinstance(self.max_depth, Integral) and self.max_depth >= 1):
-            raise InputError(f"max_depth must be a whole number of at least 1, not {self.max_depth!r}.")
-        if not (isinstance(self.min_samples_split, Integral) and self.min_samples_split >= 2):
-            raise InputError(
-                f"min_samples_split must be a whole number of at least 2, not {self.min_samples_split!r}."
-            )
-        if not (isinstance(self.min_impurity_decrease, Real) and self.min_impurity_decrease >= 0):
-            raise InputError(f"min_impurity_decrease must be 0 or more, not {self.min_impurity_decrease!r}.")
+        if self.max_depth is not None:
+            whole("max_depth", self.max_depth, 1)
+        whole("min_samples_split", self.min_samples_split, 2)
+        within("min_impurity_decrease", self.min_impurity_decrease, 0)
 
 
 class Evidence(NamedTuple):
@@ -69,7 +65,7 @@ class Model(NamedTuple):
         return tuple(reversed(nodes))
 
     def apply(self, X: np.ndarray) -> np.ndarray:
-        return _descend(codes(X), self.column, self.first, self.value)
+        return descend(codes(X), self.column, self.first, self.value)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         counts = self.counts[self.apply(X)]
@@ -119,6 +115,10 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
     return _grow(codes(data.X), codes(np.asarray(data.y)), data, settings)
 
 
+def finish(data: Data, settings: Settings, last: Step) -> Model:
+    return Model(*map(frozen, last.tree))
+
+
 def _grow(X: np.ndarray, y: np.ndarray, data: Data, settings: Settings) -> Iterator[Step]:
     rows, columns = X.shape
     room = 2 * rows  # every split has at least two branches
@@ -160,7 +160,10 @@ def _examine(
     stop: int,
     gains: np.ndarray,
 ) -> int:
-    """Make each node up to `stop` a split or a leaf. Returns the number examined so far."""
+    """Make each node up to `stop` a split or a leaf. Returns the number examined so far.
+
+    Rows × entropy is n log n less the same for each class; a gain is what splitting takes from that.
+    """
     column, gain, first, _, counts = tree
     order, _, spans, offsets, tallies, n_log_n = work
     max_depth, min_rows, least_gain = limits
@@ -174,7 +177,7 @@ def _examine(
         for each in range(len(gains)):
             gains[each], branches[each] = bits, 0
         if largest < len(rows) and len(rows) >= min_rows and spans[node, 2] < max_depth:
-            _subtract_remainders(X, y, rows, offsets, tallies, n_log_n, gains, branches)
+            subtract_remainders(X, y, rows, offsets, tallies, n_log_n, gains, branches)
         best = LEAF
         for each in range(len(gains)):
             gains[each] = max(gains[each] / len(rows), 0.0) if branches[each] > 1 else np.nan
@@ -183,91 +186,6 @@ def _examine(
         column[node], first[node + 1] = LEAF, first[node]
         if best != LEAF and (gains[best] + _TIE) * len(rows) >= least_gain:
             column[node], gain[node] = best, gains[best]
-            _branch(X, y, node, tree, work)
+            branch(X, y, node, tree, work)
         node += 1
     return node
-
-
-@inner
-def _subtract_remainders(
-    X: np.ndarray,
-    y: np.ndarray,
-    rows: np.ndarray,
-    offsets: np.ndarray,
-    tallies: np.ndarray,
-    n_log_n: np.ndarray,
-    bits: np.ndarray,
-    branches: np.ndarray,
-) -> None:
-    """Take from each column's `bits` those left after splitting on it. Leaves `tallies` at zero."""
-    total = tallies.shape[1] - 1
-    for row in rows:
-        for column in range(len(bits)):
-            level = offsets[column] + X[row, column]
-            tallies[level, y[row]] += 1
-            tallies[level, total] += 1
-    # Levels are reached through the rows, so that a small node never pays for a column's many levels.
-    waiting = len(rows) * len(bits)
-    for row in rows:
-        for column in range(len(bits)):
-            level = offsets[column] + X[row, column]
-            if tallies[level, total]:
-                waiting -= tallies[level, total]
-                branches[column] += 1
-                bits[column] -= n_log_n[tallies[level, total]]
-                tallies[level, total] = 0
-                for label in range(total):
-                    bits[column] += n_log_n[tallies[level, label]]
-                    tallies[level, label] = 0
-        if not waiting:
-            break
-
-
-@inner
-def _branch(X: np.ndarray, y: np.ndarray, node: int, tree: tuple, work: tuple) -> None:
-    """Give a node a child for each value among its rows, and sort the rows among them."""
-    column, _, first, value, counts = tree
-    order, spare, spans, offsets, tallies, _ = work
-    asked, start, stop = column[node], spans[node, 0], spans[node, 1]
-    slots = tallies[offsets[asked] : offsets[asked + 1], 0]  # each level's rows, and then its child
-    for place in range(start, stop):
-        spare[place] = order[place]
-        slots[X[order[place], asked]] += 1
-    child, edge = first[node], start
-    for level in range(len(slots)):
-        if slots[level]:
-            value[child] = level
-            spans[child, 0], spans[child, 1], spans[child, 2] = edge, edge, spans[node, 2] + 1
-            edge += slots[level]
-            slots[level] = child
-            child += 1
-    first[node + 1] = child
-    for row in spare[start:stop]:
-        child = slots[X[row, asked]]
-        order[spans[child, 1]] = row
-        spans[child, 1] += 1
-        counts[child, y[row]] += 1
-    for child in range(first[node], first[node + 1]):
-        slots[value[child]] = 0
-
-
-@kernel
-def _descend(X: np.ndarray, column: np.ndarray, first: np.ndarray, value: np.ndarray) -> np.ndarray:
-    reached = np.empty(len(X), np.int64)
-    for row in range(len(X)):
-        node = 0
-        while column[node] != LEAF:
-            wanted, child, choices = X[row, column[node]], first[node], first[node + 1] - first[node]
-            while choices > 1:
-                half = choices // 2
-                child += half * (value[child + half] <= wanted)
-                choices -= half
-            if value[child] != wanted:
-                break
-            node = child
-        reached[row] = node
-    return reached
-
-
-def finish(data: Data, settings: Settings, last: Step) -> Model:
-    return Model(*map(frozen, last.tree))

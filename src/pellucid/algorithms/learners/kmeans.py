@@ -8,19 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.centres import Assignment, approach, nearest, readonly, squared_distances
+from pellucid.algorithms.centres import Assignment, nearest, squared_distances
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.cluster_checks import (
-    check_amount,
-    check_arrays,
-    check_whole,
-    checked_variances,
-    starting_values,
-)
+from pellucid.algorithms.learners.parts.cluster_checks import checked_variances, starting_values
+from pellucid.algorithms.learners.parts.limits import shaped, whole, within
+from pellucid.algorithms.learners.parts.seeding import starting_rows
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
-
-WITNESSES = 2000
 
 
 @dataclass(frozen=True)
@@ -33,12 +27,12 @@ class Settings:
     random_state: int = 0
 
     def __post_init__(self) -> None:
-        check_whole("n_clusters", self.n_clusters, 1)
-        check_whole("max_iter", self.max_iter, 1)
-        check_whole("random_state", self.random_state, 0)
-        check_amount("tol", self.tol)
+        whole("n_clusters", self.n_clusters, 1)
+        whole("max_iter", self.max_iter, 1)
+        whole("random_state", self.random_state, 0)
+        within("tol", self.tol, 0)
         if self.n_init != "auto":
-            check_whole("n_init", self.n_init, 1)
+            whole("n_init", self.n_init, 1)
         if isinstance(self.init, str) and self.init not in ("k-means++", "random"):
             raise InputError(f"init is {self.init!r}. Give k-means++, random, or a list of centres.")
 
@@ -92,7 +86,8 @@ class Model(NamedTuple):
         )
 
     def check(self, columns: int) -> None:
-        check_arrays((self.centres, (self.sizes.size, columns)), (self.sizes, (self.sizes.size,)))
+        shaped(self.centres, self.sizes.size or 1, columns)
+        shaped(self.sizes, self.sizes.size)
 
 
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
@@ -111,35 +106,6 @@ def steps(data: Data, settings: Settings) -> Iterator[Step]:
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:
     return Model(last.centres, last.sizes, last.inertia, last.iteration, last.stop)
-
-
-def starting_rows(
-    X: np.ndarray, weights: np.ndarray, clusters: int, spread_out: bool, random: np.random.Generator
-) -> np.ndarray:
-    """Rows that all differ. `spread_out` is greedy k-means++: far rows are likelier, and the best of a
-    few draws is kept."""
-    X, weights = readonly(X), readonly(weights)
-    closest, odds = np.full(len(X), np.inf), weights.cumsum()
-    draws = 2 * (2 + int(math.log(clusters)))
-
-    def rows_at(shares: np.ndarray) -> np.ndarray:
-        return np.minimum(odds.searchsorted(shares * odds[-1], side="right"), len(X) - 1)
-
-    rows = [rows_at(random.random(1))[0]]
-    while len(rows) < clusters:
-        approach(X, weights, rows[-1], spread_out, closest, odds)
-        if not odds[-1] > 0:
-            raise InputError(
-                "The rows are too close together to tell apart. Rescale them, or lower n_clusters."
-            )
-        drawn = rows_at(random.random(draws if spread_out else 1))
-        if len(X) <= WITNESSES:
-            left = np.minimum(squared_distances(X, X[drawn]), closest) @ weights
-        else:  # rows taken in step with their share of the inertia tell how much of it each draw would leave
-            sample = rows_at((np.arange(WITNESSES) + 0.5) / WITNESSES)
-            left = np.minimum(squared_distances(X[sample], X[drawn]) / closest[sample], 1).sum(axis=1)
-        rows.append(drawn[left.argmin()])
-    return X[rows]
 
 
 def _best_start(X: np.ndarray, weights: np.ndarray, settings: Settings, tolerance: float) -> Iterator[Step]:

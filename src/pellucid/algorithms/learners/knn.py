@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pellucid.algorithms.learners import Data
+from pellucid.algorithms.learners.parts.limits import one_of, whole, within
 from pellucid.algorithms.neighbours.index import Index, build_index
 from pellucid.algorithms.neighbours.search import Found, search
 from pellucid.algorithms.neighbours.votes import ends_at, vote, weigh
@@ -28,14 +28,11 @@ class Settings:
     queries: list[list[float]] | None = None  # the points that a replay asks about
 
     def __post_init__(self) -> None:
-        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 1:
-            raise InputError(f"n_neighbors must be a whole number of 1 or more, not {self.n_neighbors!r}.")
-        if self.weights not in ("uniform", "distance"):
-            raise InputError(f"weights must be 'uniform' or 'distance', not {self.weights!r}.")
-        if self.ties not in ("nearest", "smallest"):
-            raise InputError(f"ties must be 'nearest' or 'smallest', not {self.ties!r}.")
-        if self.radius is not None and not (isinstance(self.radius, Real) and 0 <= self.radius < math.inf):
-            raise InputError(f"radius must be a number of 0 or more, not {self.radius!r}.")
+        whole("n_neighbors", self.n_neighbors, 1)
+        one_of("weights", self.weights, "uniform", "distance")
+        one_of("ties", self.ties, "nearest", "smallest")
+        if self.radius is not None:
+            within("radius", self.radius, 0)
 
 
 class Evidence(NamedTuple):

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import comb
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
-from pellucid.algorithms.learners.regression import Inference, independent, inverted, judge, triangle
-from pellucid.algorithms.machinery.workers import blocks
-from pellucid.algorithms.replay import frozen, sealed
+from pellucid.algorithms.learners.fast.least_squares import Problem, inference_of, reduced_problem, taken_over
+from pellucid.algorithms.learners.parts.inference import Inference
+from pellucid.algorithms.learners.parts.limits import one_of, shaped, whole, within
+from pellucid.algorithms.learners.parts.terms import Terms, numbered, terms_of
+from pellucid.algorithms.replay import sealed
 from pellucid.errors import InputError
 
 MOST_DEGREE = 20
@@ -31,46 +31,6 @@ class Settings:
         one_of("solver", self.solver, "qr", "gd")
         within("learning_rate", self.learning_rate, 0, ends="()")
         whole("max_iter", self.max_iter, 1)
-
-
-class Terms(NamedTuple):
-    """Each term is ((column - centre) / scale) ** power, which keeps high powers accurate."""
-
-    columns: np.ndarray  # a column's powers are consecutive, from 1
-    powers: np.ndarray
-    centres: np.ndarray
-    scales: np.ndarray
-
-    @property
-    def plain(self) -> bool:
-        return bool((self.powers == 1).all())
-
-    def of(self, X: np.ndarray) -> np.ndarray:
-        return X if self.plain else ((X[:, self.columns] - self.centres) / self.scales) ** self.powers
-
-    def expand(self, weights: np.ndarray) -> np.ndarray:
-        """(1 + terms, ...) weights, the constant first, as coefficients of the columns' own powers."""
-        if self.plain:
-            return weights
-        expanded = np.zeros_like(weights)
-        expanded[0] = weights[0]
-        for term, power in enumerate(self.powers.tolist(), 1):
-            weight = weights[term] / self.scales[term - 1] ** power
-            for lower in range(power + 1):
-                share = comb(power, lower) * (-self.centres[term - 1]) ** (power - lower)
-                expanded[term - power + lower if lower else 0] += share * weight
-        return expanded
-
-
-class Problem(NamedTuple):
-    """The table, reduced to what every step needs."""
-
-    terms: Terms
-    means: np.ndarray  # of the terms, then of y; zeros without an intercept
-    reduced: np.ndarray  # the centred terms, then y
-    kept: np.ndarray
-    parts: np.ndarray  # `reduced`, along each kept term's own direction
-    inverse: np.ndarray  # of the kept terms' parts
 
 
 class Step(NamedTuple):
@@ -126,50 +86,23 @@ class Model(NamedTuple):
         self.inference.check(1, count)
         counts = np.unique(self.terms.columns, return_counts=True)[1]
         if len(counts) != columns or not all(
-            map(np.array_equal, self.terms[:2], _numbered(counts), strict=False)
+            map(np.array_equal, self.terms[:2], numbered(counts), strict=False)
         ):
             raise ValueError("the terms do not fit the columns")
 
 
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
     assert data.y is not None
-    terms, rows = _terms(data.X, settings), len(data.X)
-    table = np.empty((rows, len(terms.columns) + 1), order="F")
-    for block in blocks(rows, 1024):  # a block changes its layout within the cache
-        table[block, :-1] = terms.of(data.X[block])
-    table[:, -1] = data.y
-    means = np.zeros(table.shape[1])
-    if settings.fit_intercept:
-        means = np.ones(rows) @ table / rows
-        means = np.where(_constant(table), table[0], means)
-        table -= means
-    reduced = triangle(table)
-    kept, directions = independent(
-        reduced[:, :-1], abs(means[:-1]) * np.sqrt(rows), rows - settings.fit_intercept
-    )
-    parts = directions @ reduced
-    inverse = inverted(parts[:, kept])
-    problem = Problem(terms, *map(sealed, (means, reduced, kept, parts, inverse)))
+    terms = terms_of(data.X, settings.degree, settings.fit_intercept)
+    problem, rows = reduced_problem(terms, data.X, data.y, settings.fit_intercept), len(data.X)
     return _solve(problem, rows, settings)
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:
-    terms, means, reduced, kept, parts, inverse = last.problem
+    terms, means, reduced, kept, *_ = last.problem
     rows, total = len(data.X), float(reduced[:, -1] @ reduced[:, -1])
     freedom = rows - len(kept) - int(settings.fit_intercept)
-    exact = freedom < 1 or last.loss * rows <= 1e-28 * (total + rows * means[-1] ** 2)
-    # Each column is the effect on the weights of one independent unit of noise, if any; the last is the fit.
-    units = inverse[:, :0] if exact else inverse
-    effects = np.zeros((len(means), units.shape[1] + 2))
-    effects[1 + kept, 1:] = np.column_stack([units, inverse @ parts[:, -1]])
-    effects[0] = -means[:-1] @ effects[1:]
-    effects[0, 0], effects[0, -1] = settings.fit_intercept / np.sqrt(rows), effects[0, -1] + means[-1]
-    effects = terms.expand(effects)
-    noise = np.nan if exact else np.sqrt(last.loss * rows / freedom)
-    used = np.full(len(means), np.nan)
-    used[1 + kept], used[0] = 1, 1 if settings.fit_intercept else np.nan
-    errors = noise * np.sqrt(np.einsum("ij,ij->i", effects[:, :-1], effects[:, :-1]))
-    inference = judge((effects[:, -1] * used)[None], (errors * used)[None], max(freedom, 1))
+    inference = inference_of(last.problem, last.loss, rows, freedom, settings.fit_intercept)
     r2 = max(1 - last.loss * rows / total, 0.0) if total else 0.0
     return Model(terms, last.weights, means[:-1], inference, r2, last.loss, len(kept), freedom)
 
@@ -213,45 +146,6 @@ def _solve(problem: Problem, rows: int, settings: Settings) -> Iterator[Step]:
         redundant = np.delete(np.arange(len(weights)), kept)
         trailing = redundant[0] == len(kept)  # as in most wide tables, which then need no copy
         recipes = inverse @ (parts[:, len(kept) : -1] if trailing else parts.take(redundant, axis=1))
-        weights[redundant] = _taken_over(weights[kept], recipes)
+        weights[redundant] = taken_over(weights[kept], recipes)
         weights[kept] -= recipes @ weights[redundant]
         yield step("share")
-
-
-def _taken_over(weights: np.ndarray, recipes: np.ndarray) -> np.ndarray:
-    """The redundant terms' weights w that minimise |w|² + |weights - recipes @ w|²."""
-    if max(recipes.max(), -recipes.min()) < 1e3:  # quicker, but squares the condition
-        if len(recipes) < recipes.shape[1]:
-            return np.linalg.solve(np.eye(len(recipes)) + recipes @ recipes.T, weights) @ recipes
-        return np.linalg.solve(np.eye(recipes.shape[1]) + recipes.T @ recipes, weights @ recipes)
-    left, sizes, right = np.linalg.svd(recipes, full_matrices=False)
-    return (weights @ left * sizes / (1 + sizes**2)) @ right
-
-
-def _constant(table: np.ndarray) -> np.ndarray:
-    """A rounded mean would leave such a column with noise to fit."""
-    constant = (table[:64] == table[0]).all(axis=0)
-    constant[constant] = (table[:, constant] == table[0, constant]).all(axis=0)
-    return constant
-
-
-def _terms(X: np.ndarray, settings: Settings) -> Terms:
-    counts = np.ones(X.shape[1], np.int64)
-    centres, scales = np.zeros(X.shape[1]), np.ones(X.shape[1])
-    if settings.degree > 1:
-        low, high = X.min(axis=0), X.max(axis=0)
-        curved = ((low < X) & (high > X)).any(axis=0)  # powers of a two-valued column add nothing
-        if (abs(np.log10(np.maximum(high, -low)[curved])) * settings.degree > 140).any():
-            raise InputError(
-                "Some powers are too large or small to hold. Rescale the columns, or lower degree."
-            )
-        counts[curved] = settings.degree
-        centres[curved] = (low + high)[curved] / 2 * settings.fit_intercept
-        scales[curved] = 2 ** np.round(np.log2(np.maximum(high - centres, centres - low)[curved]))
-    columns, powers = _numbered(counts)
-    return Terms(*map(frozen, (columns, powers, centres[columns], scales[columns])))
-
-
-def _numbered(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    columns = np.repeat(np.arange(len(counts)), counts)
-    return columns, 1 + np.arange(len(columns)) - (counts.cumsum() - counts)[columns]

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.limits import one_of, shaped, whole, within
-from pellucid.algorithms.learners.log_odds import probabilities
-from pellucid.algorithms.learners.logistic_loss import Objective
-from pellucid.algorithms.learners.quasi_newton import Curvature
-from pellucid.algorithms.learners.regression import Inference, judge
+from pellucid.algorithms.learners.fast.logistic_loss import Objective
+from pellucid.algorithms.learners.fast.quasi_newton import Curvature
+from pellucid.algorithms.learners.parts.inference import Inference, judge
+from pellucid.algorithms.learners.parts.limits import one_of, shaped, whole, within
+from pellucid.algorithms.learners.parts.log_odds import probabilities
 from pellucid.algorithms.replay import drain, sealed
 from pellucid.errors import InputError
 

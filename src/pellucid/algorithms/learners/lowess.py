@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.limits import shaped, whole, within
-from pellucid.algorithms.learners.lowess_windows import Window, fit_along, window_at
+from pellucid.algorithms.learners.fast.sliding_window import fit_along
+from pellucid.algorithms.learners.parts.limits import shaped, whole, within
+from pellucid.algorithms.learners.parts.lowess_windows import Window, window_at
 from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen, sealed
 from pellucid.errors import InputError

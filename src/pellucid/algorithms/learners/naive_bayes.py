@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.pacing import paced
-from pellucid.algorithms.learners.words import Words, split
-from pellucid.algorithms.machinery.kernels import kernel
+from pellucid.algorithms.learners.fast.word_counts import add_evidence, tally
+from pellucid.algorithms.learners.parts.limits import one_of, within
+from pellucid.algorithms.learners.parts.pacing import paced
+from pellucid.algorithms.learners.parts.words import Words, split
 from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
@@ -27,8 +27,8 @@ class Settings:
     fit_prior: bool = True
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.alpha, Real) and 0 < self.alpha < np.inf):
-            raise InputError(f"alpha must be a number above 0, not {self.alpha!r}. 1 is add-one smoothing.")
+        within("alpha", self.alpha, 0, ends="()")
+        one_of("fit_prior", self.fit_prior, True, False)
 
 
 class Step(NamedTuple):
@@ -70,7 +70,7 @@ class Model(NamedTuple):
         scores = np.tile(self.log_prior(), (len(X), 1))
         for block in blocks(len(X), _TEXTS_AT_ONCE):
             found = split(X[block].tolist())
-            _add_evidence(found.tokens, found.starts, self._look_up(found)[1], scores[block])
+            add_evidence(found.tokens, found.starts, self._look_up(found)[1], scores[block])
         return scores
 
     def predict(self, X: np.ndarray) -> np.ndarray:
@@ -122,39 +122,9 @@ def _count(found: Words, y: np.ndarray, classes: int) -> Iterator[Step]:
     counts, documents = np.zeros((len(found.vocabulary), classes), np.int64), np.zeros(classes, np.int64)
     start = known = 0
     for stop in paced(len(y)):
-        known = max(known, _tally(found.tokens, found.starts, y, start, stop, counts, documents))
+        known = max(known, tally(found.tokens, found.starts, y, start, stop, counts, documents))
         yield Step(start, stop, found.vocabulary[:known], frozen(counts[:known]), frozen(documents))
         start = stop
-
-
-@kernel
-def _tally(
-    tokens: np.ndarray,
-    starts: np.ndarray,
-    y: np.ndarray,
-    start: int,
-    stop: int,
-    counts: np.ndarray,
-    documents: np.ndarray,
-) -> int:
-    """Returns how much of the vocabulary these texts reach."""
-    reached = 0
-    for text in range(start, stop):
-        documents[y[text]] += 1
-        for word in tokens[starts[text] : starts[text + 1]]:
-            counts[word, y[text]] += 1
-            reached = max(reached, word + 1)
-    return reached
-
-
-@kernel
-def _add_evidence(tokens: np.ndarray, starts: np.ndarray, evidence: np.ndarray, scores: np.ndarray) -> None:
-    for text in range(len(scores)):
-        for label in range(scores.shape[1]):
-            total = 0.0
-            for word in tokens[starts[text] : starts[text + 1]]:
-                total += evidence[word, label]
-            scores[text, label] += total
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:

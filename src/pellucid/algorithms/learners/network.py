@@ -9,29 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners import network_layers as passes
-from pellucid.algorithms.learners.limits import shaped
-from pellucid.algorithms.learners.log_odds import indicators, probabilities
-from pellucid.algorithms.learners.network_layers import Layers, layers_of, parameter_count
-from pellucid.algorithms.learners.network_settings import Settings
+from pellucid.algorithms.learners.fast.network_units import adam, penalise, sgd
+from pellucid.algorithms.learners.parts import network_layers as passes
+from pellucid.algorithms.learners.parts.limits import shaped
+from pellucid.algorithms.learners.parts.log_odds import probabilities
+from pellucid.algorithms.learners.parts.network_design import (
+    Design,
+    design_of,
+    starting_parameters,
+    validation_rows,
+)
+from pellucid.algorithms.learners.parts.network_layers import Layers, layers_of, parameter_count
+from pellucid.algorithms.learners.parts.network_settings import Settings
 from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.replay import frozen
 from pellucid.errors import InputError
-
-MOST_PARAMETERS = 20_000_000
-
-
-class Design(NamedTuple):
-    sizes: tuple[int, ...]  # inputs first
-    activation: str
-    output: str  # "identity", "logistic" or "softmax"
-    loss: str
-    classes: int
-
-    def targets(self, y: np.ndarray) -> np.ndarray:
-        if self.classes:
-            return np.ascontiguousarray(indicators(y, self.classes).T)
-        return y[:, None]
 
 
 class Step(NamedTuple):
@@ -114,7 +106,7 @@ class Trainer:
         values = passes.forward(self.layers, design.activation, X)
         loss, error = passes.output_error(values[-1], targets, design.output, design.loss)
         passes.backward(self.layers, design.activation, values, error, self.slopes)
-        return (loss + passes.penalise(self.gradient, self.parameters, self.decay, share)) * share
+        return (loss + penalise(self.gradient, self.parameters, self.decay, share)) * share
 
     def epoch(self, X: np.ndarray, targets: np.ndarray, order: np.ndarray, rate: float) -> float:
         settings, total = self.settings, 0.0
@@ -134,18 +126,18 @@ class Trainer:
         settings, arrays = self.settings, (self.parameters, self.gradient, self.memory)
         self.updates += 1
         if settings.solver == "sgd":
-            passes.sgd(*arrays, rate, float(settings.momentum), bool(settings.nesterovs_momentum))
+            sgd(*arrays, rate, float(settings.momentum), bool(settings.nesterovs_momentum))
         else:
             b1, b2 = float(settings.beta_1), float(settings.beta_2)
             rate *= (1 - b2**self.updates) ** 0.5 / (1 - b1**self.updates)
-            passes.adam(*arrays, rate, b1, b2, float(settings.epsilon))
+            adam(*arrays, rate, b1, b2, float(settings.epsilon))
 
 
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
     assert data.y is not None
-    design, random = _design(data, settings), np.random.RandomState(settings.random_state)
-    trainer = Trainer(design, settings, _start(design, settings, random))
-    held = _validation_rows(data, settings, random) if settings.early_stopping else None
+    design, random = design_of(data, settings), np.random.RandomState(settings.random_state)
+    trainer = Trainer(design, settings, starting_parameters(design, settings, random))
+    held = validation_rows(data, settings, random) if settings.early_stopping else None
     return _train(trainer, data.X, data.y, held, random)
 
 
@@ -195,64 +187,3 @@ def _validation_error(model: Model, X: np.ndarray, y: np.ndarray) -> float:
     if model.design.classes:
         return float((outputs.argmax(axis=1) != y).mean())
     return float(((outputs[:, 0] - y) ** 2).mean() / (y.var() or 1))
-
-
-def _validation_rows(data: Data, settings: Settings, random: np.random.RandomState) -> np.ndarray:
-    assert data.y is not None
-    rows = len(data.X)
-    count, order = int(np.ceil(settings.validation_fraction * rows)), random.permutation(rows)
-    if not 2 <= count < rows:
-        raise InputError(
-            f"early_stopping would set aside {count} of {rows} rows. Change validation_fraction."
-        )
-    if data.classes:  # an even spread over the sorted classes keeps their shares
-        order = order[np.argsort(data.y[order], kind="stable")]
-    return np.isin(np.arange(rows), order[((np.arange(count) + 0.5) * rows / count).astype(int)])
-
-
-def _design(data: Data, settings: Settings) -> Design:
-    assert data.y is not None
-    if data.classes == 1:
-        raise InputError("A network needs at least two classes, and there is only one class.")
-    sizes = (data.X.shape[1], *map(int, settings.hidden), data.classes if data.classes > 2 else 1)
-    if parameter_count(sizes) > MOST_PARAMETERS:
-        raise InputError(
-            f"The network would have over {MOST_PARAMETERS:,} weights. Lower hidden_layer_sizes."
-        )
-    squashed = settings.out_activation == "logistic"
-    if data.classes:
-        squared = settings.loss == "squared_error"
-        if squashed and data.classes > 2 and not squared:
-            raise InputError("Sigmoid outputs for more than two classes need loss=squared_error.")
-        output = "logistic" if squared or data.classes == 2 else "softmax"
-        loss = "squared_error" if squared else "log_loss"
-        return Design(sizes, settings.activation, output, loss, data.classes)
-    if settings.loss == "log_loss":
-        raise InputError("log_loss is for classes, and the target is a number. Set loss=squared_error.")
-    if squashed and not 0 <= data.y.min() <= data.y.max() <= 1 + 1e-9:
-        raise InputError(
-            f"A sigmoid output lies between 0 and 1, but the target runs from {data.y.min():g} to "
-            f"{data.y.max():g}. Rescale it, as --scale-target minmax does."
-        )
-    return Design(sizes, settings.activation, "logistic" if squashed else "identity", "squared_error", 0)
-
-
-def _start(design: Design, settings: Settings, random: np.random.RandomState) -> np.ndarray:
-    parameters = np.empty(parameter_count(design.sizes))
-    layers = layers_of(parameters, design.sizes)
-    for coefs, intercepts in zip(*layers, strict=True):
-        bound = np.sqrt((2 if design.activation == "logistic" else 6) / sum(coefs.shape))  # Glorot and Bengio
-        coefs[:] = random.uniform(-bound, bound, coefs.shape)
-        intercepts[:] = random.uniform(-bound, bound, intercepts.shape)
-    for name, arrays in zip(("coefs_init", "intercepts_init"), layers, strict=True):
-        if (given := getattr(settings, name)) is not None:
-            try:
-                for array, values in zip(arrays, given, strict=True):
-                    shaped(np.asarray(values, np.float64), *array.shape)
-                    array[:] = values
-            except TypeError, ValueError:
-                shapes = ", ".join(" × ".join(map(str, array.shape)) for array in arrays)
-                raise InputError(
-                    f"{name} does not fit the layers. Give lists of numbers of sizes {shapes}."
-                ) from None
-    return parameters

@@ -8,8 +8,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from pellucid.algorithms.gaussians import whole
-from pellucid.algorithms.learners.cluster_checks import check_whole
-from pellucid.algorithms.learners.em import compact
+from pellucid.algorithms.learners.parts import limits
+from pellucid.algorithms.learners.parts.em_settings import compact
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.api.learners.base import LearnerEstimator
 
@@ -64,7 +64,7 @@ class GaussianMixture(DensityMixin, LearnerEstimator):
     def sample(self, n_samples: int = 1) -> tuple[np.ndarray, np.ndarray]:
         """Generated rows, and the component that each came from."""
         check_is_fitted(self)
-        check_whole("n_samples", n_samples, 1)
+        limits.whole("n_samples", n_samples, 1)
         random, model = check_random_state(self.random_state), self.model_
         counts = random.multinomial(n_samples, model.weights)
         rows = map(

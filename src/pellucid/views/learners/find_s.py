@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pellucid.algorithms.learners.conjunctions import EMPTY
 from pellucid.algorithms.learners.find_s import Model, Step, covered_negatives
+from pellucid.algorithms.learners.parts.conjunctions import EMPTY
 from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame
 from pellucid.views.learners import hypotheses

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pellucid.algorithms.learners.regression import Inference
+from pellucid.algorithms.learners.parts.inference import Inference
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.views.figures import Dots, Plot, Stroke
 from pellucid.views.learners.plane import Plane

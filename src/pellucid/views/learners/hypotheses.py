@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pellucid.algorithms.learners.conjunctions import ANY, EMPTY, meets
+from pellucid.algorithms.learners.parts.conjunctions import ANY, EMPTY, meets
 from pellucid.analysis.learning.lesson import Lesson, Names
 from pellucid.views.scene import Grid
 from pellucid.views.wording import listed

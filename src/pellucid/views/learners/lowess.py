@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pellucid.algorithms.learners.lowess import Model, Step
-from pellucid.algorithms.learners.lowess_windows import Window
+from pellucid.algorithms.learners.parts.lowess_windows import Window
 from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Dots, Frame, Plot, Stroke
 from pellucid.views.learners import fits

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pellucid.algorithms.learners.limits import one_of, whole, within
-from pellucid.algorithms.learners.network_layers import ACTIVATIONS
+from pellucid.algorithms.learners.parts.limits import one_of, whole, within
+from pellucid.algorithms.learners.parts.network_layers import ACTIVATIONS
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import numpy as np
 
 from pellucid.algorithms.centres import means_and_variances
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.log_odds import indicators, log_loss
-from pellucid.algorithms.learners.regression import cached_blocks, independent, require_finite, triangle
+from pellucid.algorithms.learners.fast.factorising import cached_blocks, independent, require_finite, triangle
+from pellucid.algorithms.learners.parts.log_odds import indicators, log_loss
 from pellucid.algorithms.replay import sealed
 
 CURVATURE_ROWS = 1000

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from pellucid.algorithms.learners.conjunctions import ANY, EMPTY
+from pellucid.algorithms.learners.parts.conjunctions import ANY, EMPTY
 
 MOST_STATES = 50_000  # the problem is #P-hard, so some tables must be refused
 

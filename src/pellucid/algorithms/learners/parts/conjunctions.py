@@ -3,8 +3,7 @@
 import numpy as np
 
 from pellucid.algorithms.learners import Data
-from pellucid.algorithms.learners.codes import codes
-from pellucid.algorithms.machinery.kernels import inner, kernel
+from pellucid.algorithms.learners.fast.codes import codes
 from pellucid.errors import InputError
 
 ANY = -2  # -1 is a row's unseen value, which only ANY accepts
@@ -49,32 +48,3 @@ def check_hypotheses(hypotheses: np.ndarray, columns: int, positive: int, classe
         raise ValueError("a hypothesis holds an unknown value")
     if (classes, positive) not in ((1, -1), (1, 0), (2, 0), (2, 1)):
         raise ValueError("the positive class is not among the classes")
-
-
-@inner
-def accepts(hypothesis: np.ndarray, row: np.ndarray) -> bool:
-    """Given a second hypothesis for `row`: whether the first is at least as general."""
-    column = 0
-    while column < len(row) and (hypothesis[column] == ANY or hypothesis[column] == row[column]):
-        column += 1
-    return column == len(row)
-
-
-@kernel
-def first_accepted(hypotheses: np.ndarray, X: np.ndarray, among: np.ndarray, start: int, stop: int) -> int:
-    """The first marked row that any of the hypotheses accepts, or `stop`."""
-    for row in range(start, stop):
-        if among[row]:
-            for member in range(len(hypotheses)):
-                if accepts(hypotheses[member], X[row]):
-                    return row
-    return stop
-
-
-def widening_rows(X: np.ndarray, positive: np.ndarray) -> list[int]:
-    """The only rows that can change the most specific hypothesis: the first positive row, and for each
-    column the first positive row to differ from it."""
-    rows = np.flatnonzero(positive)
-    if not len(rows):
-        return []
-    return sorted({int(rows[0]), *rows[(X[rows] != X[rows[0]]).argmax(axis=0)].tolist()})

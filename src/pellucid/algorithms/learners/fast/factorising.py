@@ -1,31 +1,14 @@
-"""What linear and logistic regression share: finding redundant terms, and judging coefficients."""
+"""A table reduced to a triangle, and the terms in it that are no combination of earlier ones."""
 
 from typing import NamedTuple
 
 import numpy as np
 lazy from scipy.linalg.lapack import dgeqrt, dtrtri
-lazy from scipy.special import ndtr, stdtr
 
-from pellucid.algorithms.learners.limits import shaped
 from pellucid.algorithms.machinery.workers import blocks
 from pellucid.errors import InputError
 
 BLOCK_CELLS = 80_000
-
-
-class Inference(NamedTuple):
-    """(equations, 1 + terms), the intercept first. NaN where a figure would not be valid.
-
-    A redundant term is left out, so that the rest of a one-hot group is measured against it.
-    """
-
-    estimates: np.ndarray
-    errors: np.ndarray
-    p_values: np.ndarray
-
-    def check(self, equations: int, terms: int) -> None:
-        for array in self:
-            shaped(array, equations, 1 + terms, finite=False)
 
 
 class Basis(NamedTuple):
@@ -115,9 +98,3 @@ def _confirmed(terms: np.ndarray, likely: np.ndarray, noise: np.ndarray, most: i
     if (np.linalg.norm(terms[:, passed] - explained, axis=0) > noise[passed]).any():
         return None
     return Basis(likely, directions.T)
-
-
-def judge(estimates: np.ndarray, errors: np.ndarray, freedom: int | None = None) -> Inference:
-    """Two-sided tests against zero: Student's t, or normal without degrees of `freedom`."""
-    tail = -abs(estimates) / np.where(errors > 0, errors, np.nan)
-    return Inference(estimates, errors, 2 * (ndtr(tail) if freedom is None else stdtr(freedom, tail)))

@@ -1,28 +1,11 @@
 """The checks that k-means and EM share."""
 
-import math
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from pellucid.algorithms.centres import means_and_variances
 from pellucid.errors import InputError
-
-
-def check_whole(name: str, value: Any, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is {value!r}. Give a whole number, at least {least}.")
-
-
-def check_amount(name: str, value: Any) -> None:
-    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise InputError(f"{name} is {value!r}. Give a number, at least 0.")
-
-
-def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} is {value!r}. Choose from {', '.join(choices)}.")
 
 
 def starting_values(name: str, values: Any, shape: tuple[int, ...]) -> np.ndarray:
@@ -56,15 +39,3 @@ def checked_variances(X: np.ndarray, clusters: int, name: str) -> np.ndarray:
             "The values are missing, or too large or small to square. Fill or rescale them first."
         )
     return spread
-
-
-def check_arrays(*arrays: tuple[np.ndarray, tuple[int, ...]]) -> None:
-    """For a model read from a file: each array is finite floats of the given shape."""
-    for array, shape in arrays:
-        if (
-            array.shape != shape
-            or not array.size
-            or array.dtype != np.float64
-            or not np.isfinite(array).all()
-        ):
-            raise ValueError("the clusters' arrays do not fit together")
