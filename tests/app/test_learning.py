@@ -80,7 +80,20 @@ def test_an_upload_is_learned_from_until_it_is_deleted(app, tmp_path):
     assert reply["result"] == from_the_command(reply, tmp_path)
     assert str(app.workspace) not in json.dumps(reply)
     app.owner.delete(f"/api/tables/{table}").raise_for_status()
-    assert app.owner.get("/api/learn/columns", params={"table": table}).status_code == 404
+    assert app.owner.post("/api/learn/columns", json={"table": table}).status_code == 404
+
+
+def test_an_upload_is_read_as_asked(app, tmp_path):
+    data = ("größe|code|y\n" + "".join(f"{i},5|{i % 3}|{i % 4}\n" for i in range(12))).encode("cp850")
+    (tmp_path / "old.txt").write_bytes(data)
+    table = app.owner.post("/api/tables", params={"name": "old.txt"}, content=data).json()["id"]
+    reading = {"encoding": "cp850", "delimiter": "|", "decimal": ",", "kinds": {"code": "category"}}
+    columns = app.owner.post("/api/learn/columns", json={"table": table, "reading": reading})
+    assert columns.json() == {"columns": ["größe", "code", "y"]}
+    reply = replay(app, algorithm="knn", table=table, reading=reading, task="regression")
+    assert reply["result"]["inputs"] == ["größe", "code=0", "code=1", "code=2"]
+    assert reply["result"]["task"] == "regression"
+    assert reply["result"] == from_the_command(reply, tmp_path)
 
 
 def test_a_request_cannot_name_a_path(app, tmp_path):
@@ -89,7 +102,7 @@ def test_a_request_cannot_name_a_path(app, tmp_path):
     for table in (str(path), f"../../{tmp_path.name}/private.csv", "-", "example:../iris", "", None, [1]):
         for reply in (
             app.owner.post("/api/learn/replay", json=IRIS | {"table": table}),
-            app.owner.get("/api/learn/columns", params={"table": table}),
+            app.owner.post("/api/learn/columns", json={"table": table}),
         ):
             assert reply.status_code in (404, 422)
             assert "hidden" not in reply.text
@@ -100,8 +113,11 @@ def test_a_request_cannot_name_a_path(app, tmp_path):
     [
         ({"algorithm": ["knn"]}, "algorithm must be one of"),
         ({"output": "page.html"}, "no setting"),
-        ({"set": ["k=0"]}, "1 or more"),
+        ({"set": ["k=0"]}, "at least 1"),
         ({"set": "k=3"}, "list of texts"),
+        ({"reading": "tabs"}, "must be an object"),
+        ({"reading": {"path": "other.csv"}}, "no setting"),
+        ({"task": "guessing"}, "classification, regression"),
         ({"folds": "3"}, "whole number"),
         ({"scale": "huge"}, "one of none"),
         ({"target": "colour"}, "colour"),
@@ -131,9 +147,9 @@ def test_endless_work_is_stopped_when_late_or_abandoned_and_the_next_is_answered
     async def ask_twice():
         try:
             with pytest.raises(refusal):
-                await worker.run(gone_once_started, source=source, options=endless)
+                await worker.run(gone_once_started, source=source, reading={}, options=endless)
             worker.longest = 600
-            return json.loads(await worker.run(waiting, source=source))
+            return json.loads(await worker.run(waiting, source=source, reading={}))
         finally:
             await worker.child.stop()
 

@@ -45,7 +45,7 @@ def test_every_algorithm_shows_a_replay(browser, app):
 def test_settings_and_the_step_survive_a_reload(browser, app, device):
     with visit(browser, f"{app.link}#/learn/knn?table=example:moons", device) as user:
         page, first = user.page, settled(user.page)
-        assert "1 or more" in enter(page, "n_neighbors", "0")
+        assert "at least 1" in enter(page, "n_neighbors", "0")
         expect(page.locator(".player")).to_have_count(0)
         enter(page, "n_neighbors", "9")
         choose(page, "weights", "distance")
@@ -113,3 +113,19 @@ def test_an_own_file_with_markup_in_its_names(browser, app, device):
         assert "30 rows, 1 input column" in settled(page)
         assert "--target '<b>size</b>'" in choose(page, "Column to predict", "<b>size</b>")
         expect(page.locator('.learn img[src="x"], .learn i:text-is("a")')).to_have_count(0)
+
+
+def test_a_remedy_names_a_control_that_is_on_the_page(browser, app):
+    rows = ["größe,kind", *(f"{i}.5,{'abc'[i % 3]}" for i in range(12))]
+    file = {"name": "old.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode("cp850")}
+    with visit(browser, f"{app.link}#/learn/find-s", DESKTOP) as user:
+        page = user.page
+        settled(page)
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.get_by_role("alert")).to_contain_text("(“Positive class”)", timeout=60_000)
+        enter(page, "Positive class", "a")
+        page.get_by_text("How the file is read").click()
+        assert "--encoding cp850" in enter(page, "Encoding", "cp850")
+        page.reload()
+        assert "größe" in settled(page)
+        expect(page.get_by_label("Encoding")).to_have_value("cp850")

@@ -150,7 +150,7 @@ def test_settings_are_typed_by_their_hints(learner, pair, value):
         ("knn tumour.csv -o tumour.csv", "tumour.csv"),
         ("knn tumour.csv --ignore size", "no column left"),
         ("find-s example:iris", "--positive"),
-        ("id3 tennis.csv --scale standard", "Leave out --scale"),
+        ("id3 tennis.csv --scale standard", "Do not scale"),
         ("id3 example:diabetes", "needs classes"),
         ("linear tennis.csv", "holds words"),
         ("kmeans speed.csv --folds 3", "no right answers"),

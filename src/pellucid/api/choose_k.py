@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from pellucid.analysis.learning.choosing_k import KCurve, k_curve
 from pellucid.api.figures.figure import Figure
 from pellucid.api.learners.knn import KNeighborsClassifier, KNeighborsRegressor
+from pellucid.api.learners.rows import naming_faults
 from pellucid.errors import InputError
 from pellucid.views.learning.choosing_k import k_panels
 from pellucid.views.scene import Panel
@@ -61,7 +62,8 @@ def choose_k(
         raise InputError("choose_k needs one of pellucid's k-NN estimators, without a radius.")
     if not isinstance(max_k, Integral) or max_k < 1:
         raise InputError(f"max_k must be a whole number of 1 or more, not {max_k!r}.")
-    X, new, y, truth = _split(X, y, test, is_classifier(knn), random_state)
+    with naming_faults(X, y):
+        X, new, y, truth = _split(X, y, test, is_classifier(knn), random_state)
     if len(y) < 2:
         raise InputError("Choosing k needs at least 2 training rows. Give more, or hold fewer out.")
     knn.set_params(n_neighbors=1)

@@ -15,6 +15,7 @@ from pellucid.render.terminal import scene_text
 from pellucid.views.comparing.clusters import clusters_dict, clusters_scene
 from pellucid.views.comparing.ranking import ranking_dict, ranking_scene
 from pellucid.views.scene import Scene
+from pellucid.views.setting_names import scene_without_flags
 
 
 class Comparison(Report):
@@ -39,8 +40,8 @@ class Comparison(Report):
 
     def _scene(self, row_data: bool) -> Scene:
         if isinstance(self.result, Ranking):
-            return ranking_scene(self.result, on_page=True)
-        return clusters_scene(self.result, on_page=row_data)
+            return scene_without_flags(ranking_scene(self.result, on_page=True))
+        return scene_without_flags(clusters_scene(self.result, on_page=row_data))
 
     def __str__(self) -> str:
         return scene_text(self.summary())
@@ -67,7 +68,7 @@ def compare(
     if clusters or target is None:
         _refuse("is for ranking learners on a target", folds=folds, keep=keep, time=time, horizon=horizon)
         if task == "regression":
-            raise InputError("Clusters are compared with classes, not with a number. Leave out --task.")
+            raise InputError("Clusters are compared with classes, not with a number. Leave out the task.")
         question = Question(target, (), names(ignore), names(positive), group, task)
         starts = ClusterOptions.starts if starts is None else starts
         chosen = ClusterOptions(
@@ -75,7 +76,8 @@ def compare(
         )
         result = compare_clusters(read, question, chosen, progress)
     else:
-        _refuse("needs --clusters", k=k, scale=scale, starts=starts, draw=draw, start_rows=tuple(start_rows))
+        given = {"k": k, "scale": scale, "starts": starts, "draw": draw, "start_rows": tuple(start_rows)}
+        _refuse("is for comparing clusters (--clusters)", **given)
         options = MapOptions(
             target, names(positive), task, names(ignore), names(keep), group=group, time=time, horizon=horizon,
             settings=settings,

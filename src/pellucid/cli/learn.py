@@ -112,13 +112,11 @@ def _learned(algorithm: str, source: str, reading: ReadOptions, given: dict[str,
         parts = ([x] if has_name(table.frame.columns, x) else x.split(",") for x in given[option])
         return tuple(name for part in parts for name in part)
 
-    if len(shown := names("draw")) > 2:
-        raise click.BadParameter("a picture has two axes, so name two columns.", param_hint="--draw")
     task = given["task"] or ("regression" if given["scale_target"] else None)
     question = Question(
         given["target"], names("columns"), names("ignore"), given["positive"], given["group"], task,
         given["drop_duplicates"],
     )  # fmt: skip
-    recipe = Recipe(given["scale"], given["scale_target"], given["encode"], given["weights"], shown)
+    recipe = Recipe(given["scale"], given["scale_target"], given["encode"], given["weights"], names("draw"))
     testing = Testing(given["split"], given["first"], given["folds"], given["deal"], given["seed"])
     return learn(pose(table, learner, question), learner, given["settings"], recipe, testing, given["cases"])

@@ -142,7 +142,7 @@ def _prepared(problem: Problem, options: ClusterOptions) -> tuple[np.ndarray, li
     elif any(len(np.unique(column)) == 2 for column in X.T):
         notes.append(
             "Some inputs take only two values. EM gains most by fitting those exactly, so its clusters may "
-            "merely follow them; --ignore leaves a column out."
+            "merely follow them. If so, leave those out (--ignore)."
         )
     return np.ascontiguousarray(X), notes
 

@@ -60,7 +60,7 @@ def set_field(table: Table, target: str, options: MapOptions) -> Field:
         units = join_units(_repeated(text.values), units)
     rows = np.flatnonzero(~np.isnan(study.outcome.values))
     warnings = tuple(
-        f"{name} is left out: {study.reasons[name]}. If it was known before the outcome, --keep restores it."
+        f"{name} is left out: {study.reasons[name]}. If it was known before the outcome, keep it (--keep)."
         for name in study.telltales[:MOST_NAMED]
     )
     said = (*notes, *_notes(study, len(study.values) - len(rows)))

@@ -132,7 +132,7 @@ def _too_good(problem: Problem | None, best: Score, seed: int) -> list[str]:
     named = listed([problem.schema.features[column].name for column in suspects.alone])
     rest = f" The other columns score {suspects.without.estimate.value:.3f}." if suspects.without else ""
     return [
-        f"Almost perfect alone: {named}.{rest} --ignore leaves out what was not known before the outcome."
+        f"Almost perfect alone: {named}.{rest} Leave out what was not known before the outcome (--ignore)."
     ]
 
 

@@ -1,4 +1,4 @@
-"""A case typed on the command line, read as a row of the table would be."""
+"""A case typed as text, read as a row of the table would be."""
 
 import csv
 
@@ -20,19 +20,19 @@ def read_case(text: str, problem: Problem) -> np.ndarray:
     cells = [cell.strip() for cell in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))]
     pairs = [cell.partition("=") for cell in cells]
     if cells and all(equals for _, equals, _ in pairs) and any(has_name(names, name) for name, *_ in pairs):
-        named = {find_name(name, names, "--case: the input"): value.strip() for name, _, value in pairs}
+        named = {find_name(name, names, "The case's input"): value.strip() for name, _, value in pairs}
         cells = [named.get(name, "") for name in names]
     if len(cells) != len(names):
         raise InputError(
-            f"--case {quoted(text)} has {counted(len(cells), 'value')}. Give {len(names)}, with commas between, "
+            f"The case {quoted(text)} has {counted(len(cells), 'value')}. Give {len(names)}, with commas between, "
             f"for {listed(names, 12)}; or write NAME=VALUE pairs."
         )
     row = pl.DataFrame([cells], dict.fromkeys(names, pl.String), orient="row")
-    values, unread = problem.schema.encode_with_notes(type_cells(row, "--case", find_ids=False))
+    values, unread = problem.schema.encode_with_notes(type_cells(row, "The case", find_ids=False))
     for feature, cell, value in zip(problem.schema.features, cells, values[0], strict=True):
         if np.isinf(value) or (unread and cell and np.isnan(value) and feature.kind != "category"):
             raise InputError(
-                f"--case: {quoted(feature.name)} takes a {feature.kind}, not {quoted(cell)}. "
+                f"In the case, {quoted(feature.name)} takes a {feature.kind}, not {quoted(cell)}. "
                 "Correct it, or leave it empty."
             )
     return values

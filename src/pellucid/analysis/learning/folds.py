@@ -28,16 +28,17 @@ class Splits(NamedTuple):
 def first_rows(problem: Problem, count: int) -> Splits:
     """The user has said which rows train, so copies across the cut are counted and not moved."""
     rows = problem.rows
-    if not 1 <= count < len(rows):
+    if count not in range(1, len(rows)):
         raise InputError(
-            f"{problem.table.name} has {counted(len(rows), 'usable row')}, so --first takes 1 to {len(rows) - 1}."
+            f"{problem.table.name} has {counted(len(rows), 'usable row')}, "
+            f"so train on 1 to {len(rows) - 1} of them (--first)."
         )
     fold = Fold(rows[:count], rows[count:])
     said = _unlearned(problem, fold)
     if shared := int(np.isin(problem.units[fold.test], problem.units[fold.train]).sum()):
         said += (
             f"Test rows that copy a training row or share its subject: {shared:,} of {len(fold.test):,}. "
-            "That flatters the score; --split keeps such rows on one side.",
+            "That flatters the score; a split by share keeps such rows on one side.",
         )
     return Splits((fold,), (), said)
 
@@ -45,7 +46,7 @@ def first_rows(problem: Problem, count: int) -> Splits:
 def hold_out(problem: Problem, share: float, seed: int = 0, deal: str = "stratified") -> Splits:
     """`share` of the rows test. Dealt at "random", they are those of scikit-learn's `train_test_split`."""
     if not 0 < share < 1:
-        raise InputError("--split is the share of rows to test on, between 0 and 1, such as 0.3.")
+        raise InputError("The share of rows to test on (--split) lies between 0 and 1, such as 0.3.")
     rows, (unit_of, strata) = problem.rows, _units(problem)
     order = (
         np.random.RandomState(seed).permutation(len(rows)) if deal != "in-order" else slice(None, None, -1)
@@ -68,9 +69,10 @@ def hold_out(problem: Problem, share: float, seed: int = 0, deal: str = "stratif
 def k_folds(problem: Problem, count: int, seed: int = 0, deal: str = "stratified") -> Splits:
     """Every row is tested once. As many folds as rows leaves out one record at a time."""
     rows, (unit_of, strata) = problem.rows, _units(problem)
-    if not 2 <= count <= len(rows):
+    if count not in range(2, len(rows) + 1):
         raise InputError(
-            f"{problem.table.name} has {counted(len(rows), 'usable row')}, so --folds takes 2 to {len(rows)}."
+            f"{problem.table.name} has {counted(len(rows), 'usable row')}, "
+            f"so choose 2 to {len(rows)} folds (--folds)."
         )
     notes, sizes = _kept_together(unit_of), np.bincount(strata)
     if count > len(strata):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pellucid.algorithms.learners.parts.limits import one_of, whole
 from pellucid.analysis.learning.cases import read_case
 from pellucid.analysis.learning.fitted import Fitted, fit_rows, guess, held_out, set_lesson
-from pellucid.analysis.learning.folds import Fold, Splits, first_rows, hold_out, k_folds
+from pellucid.analysis.learning.folds import DEALS, Fold, Splits, first_rows, hold_out, k_folds
 from pellucid.analysis.learning.lesson import Run
 from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.preparation import Recipe
@@ -25,13 +26,17 @@ class Testing:
     deal: str = "stratified"
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        one_of("deal", self.deal, *DEALS)
+        whole("seed", self.seed, 0, 2**32 - 1)
+
     def splits(self, problem: Problem) -> Splits:
         given = sum(choice is not None for choice in (self.split, self.first, self.folds))
         if given > 1:
-            raise InputError("Give only one of --split, --first and --folds.")
+            raise InputError("Choose only one way to test (--split, --first or --folds).")
         if given and problem.outcome is None:
             raise InputError(
-                "Clusters have no right answers to test. Leave out --split, --first and --folds."
+                "Clusters have no right answers to test. Hold no rows out (--split, --first, --folds)."
             )
         if self.split is not None:
             return hold_out(problem, self.split, self.seed, self.deal)
@@ -74,7 +79,7 @@ def learn(
 ) -> Learned:  # fmt: skip
     """`changes` are NAME=VALUE settings."""
     if recipe.scale_target and not (problem.outcome and not problem.outcome.classes):
-        raise InputError("--scale-target is for a target that is a number. Leave it out.")
+        raise InputError("Only a target that is a number can be scaled (--scale-target).")
     splits, typed = testing.splits(problem), [read_case(text, problem) for text in cases]
     rows = splits.folds[0].train if len(splits.folds) == 1 else problem.rows
     fewest = min((len(fold.train) for fold in splits.folds), default=len(rows))
@@ -90,7 +95,8 @@ def learn(
             outputs = held_out(problem, fold, learner, settings, recipe)
         if not np.isfinite(outputs).all():
             raise InputError(
-                f"{learner.title} gave predictions that are not finite. Try --scale standard, or other settings."
+                f"{learner.title} gave predictions that are not finite. "
+                "Standardise the columns (--scale standard), or change its settings."
             )
         if problem.outcome is None:
             return Marks(fold.test, np.full(len(outputs), np.nan), outputs, outputs)

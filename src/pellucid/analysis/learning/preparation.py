@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pellucid.algorithms.learners import Data
+from pellucid.algorithms.learners.parts.limits import one_of, within
 from pellucid.analysis.learning.lesson import Names
 from pellucid.analysis.learning.problem import Problem, texts_of
 from pellucid.analysis.learning.registry import Learner
@@ -31,6 +32,18 @@ class Recipe:
     encoding: str | None = None
     weights: tuple[tuple[str, float], ...] = ()  # a column is multiplied by its weight after scaling
     shown: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        one_of("scale", self.scale or "none", *SCALES)
+        one_of("encode", self.encoding or "one-hot", *ENCODINGS)
+        if isinstance(self.scale_target, str):
+            one_of("scale_target", self.scale_target, *SCALES)
+        elif self.scale_target is not None:
+            within("The target's divisor", self.scale_target, 0, ends="()")
+        for name, weight in self.weights:
+            within(f"The weight of {name}", weight, 0, ends="()")
+        if len(self.shown) > 2:
+            raise InputError("A picture has two axes, so name two columns to draw (--draw).")
 
 
 class Scaling(NamedTuple):
@@ -102,7 +115,8 @@ class Preparation:
         scale = recipe.scale or learner.scale
         if learner.takes != "numbers" and (scale != "none" or recipe.encoding or recipe.weights):
             raise InputError(
-                f"{learner.title} takes {learner.takes} as they are. Leave out --scale, --encode and --weight."
+                f"{learner.title} takes {learner.takes} as they are. "
+                "Do not scale, encode or weigh them (--scale, --encode, --weight)."
             )
         inputs = [feature.name for feature in features]
         weights = {find_name(name, inputs, "The input"): weight for name, weight in recipe.weights}

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from pellucid.algorithms.copies import find_units, fingerprints, first_twins, join_units
+from pellucid.algorithms.learners.parts.limits import one_of
 from pellucid.analysis.learning.registry import Learner
 from pellucid.analysis.mapping.result import Outcome
 from pellucid.analysis.study.leaks import telltale_columns
@@ -32,6 +33,10 @@ class Question:
     task: str | None = None  # "classification" or "regression", where a learner can do either
     drop_duplicates: bool = False
 
+    def __post_init__(self) -> None:
+        if self.task is not None:
+            one_of("task", self.task, "classification", "regression")
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -56,18 +61,20 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
     group = question.group and table.column(question.group).name
     target = question.target or (table.target if table.target not in (*chosen, *ignored) else None)
     target = target and table.column(target).name
-    aside = dict.fromkeys(ignored, "it was named with --ignore") | ({group: SUBJECT_REASON} if group else {})
+    aside = dict.fromkeys(ignored, "it is to be ignored") | ({group: SUBJECT_REASON} if group else {})
     if learner.takes == "text":
         chosen = [_text_column(table, chosen, {*aside, target})]
     if target is None and not clustering:
         target = _last_column(table, {*aside, *chosen})
         notes.append(
-            f"The target is {quoted(target)}, the last column that could be; --target names another."
+            f"The target is {quoted(target)}, the last column that could be. Another can be chosen (--target)."
         )
     outcome, rows = None, np.arange(table.cells.height)
     if target is not None:
         if target in chosen:
-            raise InputError(f"{table.name}: {quoted(target)} is the target, so --columns cannot name it.")
+            raise InputError(
+                f"{table.name}: {quoted(target)} is the target, so it cannot be an input too (--columns)."
+            )
         aside[target] = "it is only compared with the clusters" if clustering else "it is the target"
         task = _task(table, target, learner, question)
         outcome, said = read_outcome(table, target, task, question.positive, learner.learns_a_concept)
@@ -76,7 +83,7 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
         if learner.learns_a_concept and len(outcome.classes) > 2:
             raise InputError(
                 f"{table.name}: {learner.title} needs two classes, and {quoted(outcome.name)} has "
-                f"{len(outcome.classes)}. Name the one to learn with --positive."
+                f"{len(outcome.classes)}. Name the one to learn as the positive class (--positive)."
             )
         rows = np.flatnonzero(~np.isnan(outcome.values))
         if unlabelled := table.cells.height - len(rows):
@@ -100,7 +107,7 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
                 reasons = _reasons(table, chosen, aside | {subjects.column: SUBJECT_REASON})
                 schema, values = _encoded(table, reasons, chosen)
             warnings += [
-                f"{quoted(name)} may be a leak: {how}. --ignore leaves it out."
+                f"{quoted(name)} may be a leak: {how}. If so, leave it out (--ignore)."
                 for name, how in telltale_columns(table, outcome).items()
                 if reasons[name] is None
             ]
@@ -122,10 +129,13 @@ def texts_of(table: Table, name: str) -> np.ndarray:
 def _text_column(table: Table, chosen: list[str], barred: set[str | None]) -> str:
     """The column with the most writing in it."""
     if len(chosen) > 1:
-        raise InputError("A learner of text reads one column. Name only that one with --columns.")
+        raise InputError("A learner of text reads one column. Name only that one as the input (--columns).")
     words = [x.name for x in table.columns if x.name not in barred and table.frame[x.name].dtype == pl.String]
     if not (chosen or words):
-        raise InputError(f"{table.name} has no column of text to learn from. Name one with --columns.")
+        raise InputError(
+            f"{table.name} has no column of text to learn from. "
+            "Choose a table that has one, or name the input (--columns)."
+        )
 
     def writing(name: str) -> tuple[bool, float]:
         return table.column(name).kind != "id", float(table.frame[name].unique().str.len_chars().sum())
@@ -136,7 +146,7 @@ def _text_column(table: Table, chosen: list[str], barred: set[str | None]) -> st
 def _last_column(table: Table, barred: set[str]) -> str:
     usable = [x.name for x in table.columns if x.name not in barred and x.kind in ("number", "category")]
     if not usable:
-        raise InputError(f"{table.name} has no column that could be the target. Name one with --target.")
+        raise InputError(f"{table.name} has no column that could be the target. Choose one (--target).")
     filled = [name for name in usable if table.frame[name].null_count() < 0.95 * table.frame.height]
     return (filled or usable)[-1]
 
@@ -146,17 +156,22 @@ def _task(table: Table, target: str, learner: Learner, question: Question) -> st
     numeric, distinct = cells.dtype.is_numeric(), cells.n_unique()
     if learner.gives == ("number",):
         if question.positive or question.task == "classification":
-            raise InputError(f"{learner.title} predicts a number. Leave out --positive and --task.")
+            raise InputError(
+                f"{learner.title} predicts a number. Do not ask for classes (--positive, --task)."
+            )
         return "regression"
     if "number" in learner.gives:
         nothing_repeats = numeric and distinct == len(cells) > 2 and not question.positive
         return question.task or ("regression" if nothing_repeats else None)
     if question.task == "regression":
-        raise InputError(f"{learner.title} does not predict a number. Leave out --task and --scale-target.")
+        raise InputError(
+            f"{learner.title} does not predict a number. Do not ask for one (--task, --scale-target)."
+        )
     if numeric and distinct > MOST_NUMBERED_CLASSES and not (question.task or question.positive):
         raise InputError(
             f"{table.name}: {learner.title} needs classes, and {quoted(target)} holds {distinct:,} different "
-            "numbers. Name another column with --target, or take each as a class with --task classification."
+            "numbers. Choose another column to predict (--target), or take each number as a "
+            "class (--task classification)."
         )
     return "classification" if numeric else None
 
@@ -171,7 +186,8 @@ def _reasons(table: Table, chosen: list[str], aside: dict[str, str]) -> dict[str
     if None not in reasons.values():
         listing = listed((f"{name} ({reason})" for name, reason in reasons.items()), 6)
         raise InputError(
-            f"{table.name} has no column left to learn from: {listing}. --columns uses a column anyway."
+            f"{table.name} has no column left to learn from: {listing}. "
+            "Leave fewer out, or name the inputs (--columns)."
         )
     return reasons
 

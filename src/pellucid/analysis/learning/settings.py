@@ -27,14 +27,16 @@ def settings_from(learner: Learner, given: Iterable[str] = (), seed: int = 0, ro
         spelling, equals, text = (part.strip() for part in pair.partition("="))
         name = k if spelling == "k" else spelling.replace("-", "_")
         if not equals:
-            raise InputError(f"--set {quoted(pair)} has no value. Write it as NAME=VALUE.")
+            raise InputError(f"The setting {quoted(pair)} has no value. Write it as NAME=VALUE.")
         if name not in hints:
             real = f"Its settings are {', '.join(hints)}." if hints else "It has none."
             raise InputError(f"{learner.name} has no setting {quoted(spelling)}. {real}")
         try:
             chosen[name] = _typed(_parsed(text), hints[name])
         except ValueError, OverflowError, RecursionError:
-            raise InputError(f"--set {name} takes {_described(hints[name])}, not {quoted(text)}.") from None
+            raise InputError(
+                f"The setting {name} takes {_described(hints[name])}, not {quoted(text)}."
+            ) from None
     return learner.algorithm.Settings(**chosen)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from pellucid.analysis.comparing.clusters import silhouettes
 from pellucid.api.evaluation.held_out import indexable
 from pellucid.api.figures.figure import Figure
+from pellucid.api.learners.rows import naming_faults
 from pellucid.views.scene import Grid, Panel, Text
 
 
@@ -33,4 +34,5 @@ class Silhouette(Figure):
 def silhouette(X: Any, labels: Any) -> Silhouette:
     """From -1 to 1 for each row: how much nearer its own cluster is than the next, by Euclidean distance."""
     X, labels = indexable(X, labels)
-    return Silhouette(silhouettes(np.asarray(X, float).reshape(len(labels), -1), labels), labels)
+    with naming_faults(X):
+        return Silhouette(silhouettes(np.asarray(X, float).reshape(len(labels), -1), labels), labels)

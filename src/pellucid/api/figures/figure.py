@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pellucid.api.report import Report
+from pellucid.errors import InputError
 from pellucid.render.terminal import scene_text
 from pellucid.views.board import flattened
 from pellucid.views.scene import Panel, Scene, Section
@@ -19,6 +20,10 @@ class Figure(Report):
         raise NotImplementedError
 
     def _scene(self, row_data: bool) -> Scene:
+        if not row_data:
+            raise InputError(
+                "This figure may show single rows, and has no form without them. Leave out row_data."
+            )
         return Scene(self.title, "", (Section("", self.panels()),))
 
     def __add__(self, other: Figure) -> Chart:

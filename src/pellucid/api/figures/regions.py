@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from pellucid.analysis.learning.regions import RegionGrid, region_grid
 from pellucid.api.figures.figure import Figure, Panels
 from pellucid.api.learners.knn import KNeighborsClassifier
+from pellucid.api.learners.rows import naming_faults
 from pellucid.data.names import numbered_names
 from pellucid.data.writing import check_outputs, write_atomically
 from pellucid.errors import InputError
@@ -76,7 +77,7 @@ class DecisionRegions(Figure):
 
     def _scene(self, row_data: bool) -> Scene:
         shown = self if row_data else self.without_samples()
-        return Panels(*shown.panels(), title=self.title)._scene(row_data)
+        return Panels(*shown.panels(), title=self.title)._scene(True)
 
 
 def decision_regions(
@@ -96,7 +97,8 @@ def decision_regions(
     >>> decision_regions(KNeighborsClassifier(1), [[0, 0], [0, 1]], ["low", "high"], resolution=2).grid.tolist()
     [[1, 1], [0, 0]]
     """
-    points = check_array(X, dtype=np.float64)
+    with naming_faults(X):
+        points = check_array(X, dtype=np.float64)
     if points.shape[1] != 2:
         raise InputError(f"Decision regions need exactly 2 columns, but X has {points.shape[1]}. Choose two.")
     if y is not None and np.shape(y) not in ((len(points),), (len(points), 1)):

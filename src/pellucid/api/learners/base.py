@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier, is_regressor
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -18,8 +18,10 @@ from pellucid.algorithms.learners import Data
 from pellucid.analysis.learning.lesson import Lesson, Names
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.study.outcome import default_event
+from pellucid.api.learners.rows import as_columns, naming_faults, one_row
 from pellucid.api.replay import Explained, Replay
-from pellucid.data.names import numbered_names
+from pellucid.data.frames import is_missing
+from pellucid.data.names import find_name, numbered_names
 lazy from pellucid.analysis.learning.saving import plain, unprepared
 lazy from pellucid.analysis.model_files.saving import Saved, Wrapping, write_model
 
@@ -103,18 +105,29 @@ class LearnerEstimator(BaseEstimator):
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = X.shape[1]
             return np.ascontiguousarray(X, np.float64), y if supervised else None, ()
-        if supervised:
+        X, y = as_columns(X), y if supervised else None
+        with naming_faults(X, y, is_regressor(self)):
+            if not supervised:
+                return validate_data(self, X, dtype=np.float64, order="C"), None, ()
             X, y = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=is_regressor(self))
+            if y.dtype.kind in "OU":  # scikit-learn lets None through, and text in an array of strings
+                y = y.astype(np.float64) if is_regressor(self) else y
+                if any(map(is_missing, set(y.tolist()))):
+                    raise ValueError("y contains NaN.")
             return X, y, ()
-        return validate_data(self, X, dtype=np.float64, order="C"), None, ()
 
     def _rows(self, X: Any) -> np.ndarray:
-        """New rows. A data frame's columns are matched by name."""
+        """New rows, or just one. A data frame's columns are matched by name."""
         unnamed = hasattr(self, "model_") and not hasattr(self, "feature_names_in_")
         if unnamed and _is_plain(X, 2) and X.shape[1] == self.n_features_in_:
             return np.ascontiguousarray(X, np.float64)
         check_is_fitted(self)
-        return validate_data(self, self._in_order(X), reset=False, dtype=np.float64, order="C")
+        if row := one_row(X, self.lesson_.names.columns):
+            with naming_faults([row]):
+                return check_array([row], dtype=np.float64)
+        X = self._in_order(as_columns(X))
+        with naming_faults(X):
+            return validate_data(self, X, reset=False, dtype=np.float64, order="C")
 
     def _in_order(self, X: Any) -> Any:
         wanted = list(getattr(self, "feature_names_in_", ()))
@@ -148,7 +161,10 @@ class LearnerEstimator(BaseEstimator):
             positive = default_event(classes, y)
         elif y is not None:
             y = y.astype(np.float64)
-        places = tuple(column if isinstance(column, Integral) else columns.index(column) for column in shown)
+        places = [
+            x if isinstance(x, Integral) else columns.index(find_name(x, columns, "The column"))
+            for x in shown
+        ]
         data = Data(X, y, len(classes), positive, tuple(map(len, levels)))
         names = Names(columns, levels, str(target), tuple(classes), shown=tuple(map(int, places)))
         return Lesson(LEARNERS[self._learner], settings, data, names)

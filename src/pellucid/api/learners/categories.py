@@ -1,6 +1,5 @@
 """The base of estimators whose columns are categories: any frame, array or list of values will do."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,9 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 lazy import narwhals as nw
 
-from pellucid.algorithms.learners.codes import rank_codes
+from pellucid.algorithms.learners.fast.codes import rank_codes
 from pellucid.api.learners.base import LearnerClassifier
+from pellucid.api.learners.rows import as_columns, one_row
 from pellucid.data.frames import is_missing, spelled
 from pellucid.errors import InputError
 
@@ -19,7 +19,7 @@ MISSING = "(missing)"
 class CategoryClassifier(LearnerClassifier):
     """Values are compared as they are spelled, so 7, 7.0 and "7" agree, as do True and "True".
 
-    A gap is a value of its own. A flat list, or a dictionary by column name, is one row to predict for.
+    A gap is a value of its own.
     """
 
     def __sklearn_tags__(self) -> Any:
@@ -28,6 +28,7 @@ class CategoryClassifier(LearnerClassifier):
         return tags
 
     def _training_rows(self, X: Any, y: Any) -> tuple[np.ndarray, Any, tuple[tuple[str, ...], ...]]:
+        X = as_columns(X)
         columns = [_distinct(column) for column in _columns(X)]
         validate_data(self, X, y, skip_check_array=True)
         levels = tuple(tuple(sorted(set(spellings))) for spellings, _ in columns)
@@ -37,19 +38,16 @@ class CategoryClassifier(LearnerClassifier):
     def _rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         names = self.lesson_.names
-        if isinstance(X, Mapping):
-            if absent := [name for name in names.columns if name not in X]:
-                raise InputError(f"The row has no value for {', '.join(absent)}. Give None for a gap.")
-            X = [X[name] for name in names.columns]
+        if row := one_row(X, names.columns):
+            X = [row]
         if isinstance(X, list | tuple):
-            one_row = not any(isinstance(cell, list | tuple | np.ndarray | Mapping) for cell in X)
-            columns = _columns([X] if one_row else X)
+            columns = _columns(X)
             if len(columns) != len(names.columns):
                 raise InputError(
                     f"A row has {len(columns)} values, but needs {len(names.columns)}: {', '.join(names.columns)}."
                 )
         else:
-            X = self._in_order(X)
+            X = self._in_order(as_columns(X))
             columns = _columns(X)
             validate_data(self, X, reset=False, skip_check_array=True)
         return _coded([_distinct(column) for column in columns], names.levels)

@@ -10,9 +10,8 @@ from sklearn.base import is_classifier
 from pellucid.analysis.learning.model import LearnerModel
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.model_files.saving import Saved, Wrapping, write_model
+from pellucid.api.learners.rows import values_of
 from pellucid.api.replay import Explained
-from pellucid.api.tables import table_from
-from pellucid.data.frames import as_table
 from pellucid.errors import InputError
 
 
@@ -48,18 +47,7 @@ class TableLearner:
         return Saved(self._model, notes=tuple(self.notes_))
 
     def _values(self, X: Any) -> np.ndarray:
-        if isinstance(X, str | PathLike) or hasattr(X, "columns"):
-            return self._model.preparation.read(table_from(X))
-        if self._model.texts:
-            return np.array([str(text) for text in np.asarray(X, object).ravel()], object)
-        cells, names = as_table(X).cells, self.feature_names_in_
-        if cells.width != len(names):
-            raise InputError(
-                f"The rows have {cells.width} columns. Give {len(names)}: {', '.join(names[:12])}."
-            )
-        return self._model.preparation.read(
-            as_table(cells.rename(dict(zip(cells.columns, names, strict=True))))
-        )
+        return values_of(self._model.preparation, X)
 
     def __repr__(self) -> str:
         return f"<TableLearner: {self.lesson_.learner.title}, predicting {self._model.outcome.name}>"

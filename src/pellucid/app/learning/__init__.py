@@ -12,9 +12,9 @@ from starlette.routing import BaseRoute, Route
 
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.app.bodies import json_object
-from pellucid.app.learning.asking import checked_options
+from pellucid.app.learning.asking import checked_options, reading_of
 from pellucid.app.learning.catalogue import catalogue
-from pellucid.app.learning.painted import painted_csv
+from pellucid.app.learning.painted import READING, painted_csv
 from pellucid.app.learning.worker import Worker
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analyses, NotKeptError
@@ -24,8 +24,9 @@ LARGEST_REQUEST = 256 << 10
 
 
 async def _columns(request: Request) -> Response:
-    source = await run_in_threadpool(_source, request, request.query_params.get("table"))
-    return await _answer(request, source=source)
+    body = await json_object(request, LARGEST_REQUEST)
+    source = await run_in_threadpool(_source, request, body.get("table"))
+    return await _answer(request, source=source, reading=reading_of(body))
 
 
 async def _replay(request: Request) -> Response:
@@ -33,9 +34,9 @@ async def _replay(request: Request) -> Response:
     options = checked_options(body)
     if "points" in body:
         painted = painted_csv(body["points"], LEARNERS[options["algorithm"]])
-        return await _answer(request, source="points.csv", painted=painted, options=options)
+        return await _answer(request, source="points.csv", reading=READING, painted=painted, options=options)
     source = await run_in_threadpool(_source, request, body.get("table"))
-    return await _answer(request, source=source, options=options)
+    return await _answer(request, source=source, reading=reading_of(body), options=options)
 
 
 def _source(request: Request, table: object) -> str:
@@ -58,7 +59,7 @@ async def _answer(request: Request, **arguments: object) -> Response:
 
 routes: list[BaseRoute] = [
     Route("/api/learn", lambda _: JSONResponse(catalogue())),
-    Route("/api/learn/columns", _columns),
+    Route("/api/learn/columns", _columns, methods=["POST"]),
     Route("/api/learn/replay", _replay, methods=["POST"]),
 ]
 

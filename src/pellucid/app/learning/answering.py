@@ -18,19 +18,18 @@ from pellucid.views.learning.export import learned_dict
 from pellucid.views.learning.report import learned_scene
 
 MOST_CELLS = 2_000_000
-PAINTED_KINDS = {"x": "number", "y": "number"}  # points on whole numbers could be taken for codes
 
 
-def answer(source: str, painted: str | None = None, options: dict[str, Any] | None = None) -> dict[str, str]:
+def answer(
+    source: str, reading: dict[str, Any], painted: str | None = None, options: dict[str, Any] | None = None
+) -> dict[str, str]:
     """The replay, or without `options` the table's columns: as text, which the server passes on unparsed."""
-    table = _small_table(source, painted)
+    table = _small_table(source, ReadOptions(**reading), painted)
     if options is None:
         return {"json": json.dumps({"columns": table.frame.columns})}
     learned = _learned(table, options)
-    kinds = (word for pair in PAINTED_KINDS.items() for word in ("--kind", "=".join(pair)) if painted)
-    file = PurePath(source).name
     reply = {
-        "command": command(options, [f"./{file}" if file.startswith("-") else file, *kinds]),
+        "command": command(options, PurePath(source).name, reading),
         "inputs": [feature.name for feature in learned.problem.schema.features],
         "csv": painted,
         "result": learned_dict(learned),
@@ -42,17 +41,15 @@ def answer(source: str, painted: str | None = None, options: dict[str, Any] | No
 def _learned(table: Table, options: dict[str, Any]) -> Learned:
     learner, option = LEARNERS[options["algorithm"]], options.get
     positive, cases = ((options[name],) if name in options else () for name in ("positive", "case"))
-    question = Question(option("target"), ignore=tuple(option("ignore", ())), positive=positive)
+    question = Question(
+        option("target"), ignore=tuple(option("ignore", ())), positive=positive, task=option("task")
+    )
     recipe, testing = Recipe(option("scale")), Testing(split=option("split"), folds=option("folds"))
     return learn(pose(table, learner, question), learner, tuple(option("set", ())), recipe, testing, cases)
 
 
-def _small_table(source: str, painted: str | None) -> Table:
-    table = (
-        load_table(source, ReadOptions(kinds=PAINTED_KINDS), painted.encode())
-        if painted
-        else load_table(source)
-    )
+def _small_table(source: str, reading: ReadOptions, painted: str | None) -> Table:
+    table = load_table(source, reading, painted.encode() if painted else None)
     if (cells := table.cells.height * table.cells.width) > MOST_CELLS:
         raise InputError(
             f"{table.name} has {cells:,} cells, and this page takes up to {MOST_CELLS:,}. "

@@ -5,12 +5,14 @@ from typing import Any
 
 from pellucid.analysis.learning.preparation import SCALES
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.app.tables.choices import NUMBER, TEXT, TEXTS, Shape, checked
+from pellucid.app.tables.choices import NUMBER, OBJECT, TEXT, TEXTS, Shape, checked, checked_reading
+from pellucid.app.tables.recipes import _flags
 from pellucid.errors import InputError
 
 OPTIONS: dict[str, Shape] = {
     "target": TEXT,
     "positive": TEXT,
+    "task": TEXT,
     "ignore": TEXTS,
     "scale": (f"one of {', '.join(SCALES)}", lambda value: str(value) in SCALES),
     "split": NUMBER,
@@ -24,14 +26,16 @@ def checked_options(body: dict[str, Any]) -> dict[str, Any]:
     """The algorithm, and those of `OPTIONS` that were given."""
     if str(body.get("algorithm")) not in LEARNERS:
         raise InputError(f"algorithm must be one of {', '.join(LEARNERS)}.")
-    given = {name: value for name, value in body.items() if name not in ("table", "points")}
+    given = {name: value for name, value in body.items() if name not in ("table", "points", "reading")}
     return checked(given, {"algorithm": TEXT, **OPTIONS})
 
 
-def command(options: dict[str, Any], table: list[str]) -> str:
-    """`table` is the words that name the table and say how to read it."""
-    words = ["pellucid", "learn", options["algorithm"], *table]
-    for name in filter(options.__contains__, OPTIONS):
-        for value in options[name] if OPTIONS[name] is TEXTS else [options[name]]:
-            words += [f"--{name}", str(value)]
+def reading_of(body: dict[str, Any]) -> dict[str, Any]:
+    return checked_reading(checked({"reading": body.get("reading")}, {"reading": OBJECT}).get("reading", {}))
+
+
+def command(options: dict[str, Any], file: str, reading: dict[str, Any]) -> str:
+    chosen = {name: options[name] for name in OPTIONS if name in options}
+    table = f"./{file}" if file.startswith(("-", "~")) else file
+    words = ["pellucid", "learn", options["algorithm"], table, *_flags(reading | chosen)]
     return shlex.join([*words, "-o", f"{options['algorithm']}.html"])

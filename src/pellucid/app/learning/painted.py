@@ -6,6 +6,7 @@ from pellucid.analysis.learning.registry import Learner
 from pellucid.errors import InputError
 
 MOST_POINTS, SIDE, CLASSES = 1000, 10, "ABCDE"
+READING = {"kinds": {"x": "number", "y": "number"}}  # points on whole numbers could be taken for codes
 
 
 def painted_csv(points: Any, learner: Learner) -> str:

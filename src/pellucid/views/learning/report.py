@@ -11,6 +11,7 @@ from pellucid.views.learners import player, view_of
 from pellucid.views.learning.first_frame import preparation_frame
 from pellucid.views.learning.scores import answer_of, prediction_panels, score_panels
 from pellucid.views.scene import Grid, Panel, Scene, Section, Text
+from pellucid.views.setting_names import scene_without_flags
 from pellucid.views.wording import counted, listed
 
 PAGE_ROWS, TERMINAL_ROWS = 1000, 30
@@ -29,7 +30,8 @@ def learned_scene(learned: Learned, on_page: bool) -> Scene:
     predictions = Section("Row by row", listing, short_title="Rows")
     scores = Section("Result", (*score_panels(learned), *warning), short_title="Result")
     cases = [
-        Section(f"Case: {case.text[:80]}", _case(learned, case), short_title="Case") for case in learned.cases
+        Section(f"Case: {case.text[:80]}", case_panels(learned, case), short_title="Case")
+        for case in learned.cases
     ]
     notes = Section("Notes", (Text(notes_of(learned), "list"),), short_title="Notes")
     # A terminal is read from the bottom, so there the answers come last.
@@ -40,7 +42,8 @@ def learned_scene(learned: Learned, on_page: bool) -> Scene:
     )
     inputs = counted(len(learned.problem.schema.features), "input column")
     subtitle = f"{table.name}: {counted(len(learned.problem.rows), 'row')}, {inputs}"
-    return Scene(lesson.learner.title, subtitle, sections, "This page holds rows of the table.")
+    scene = Scene(lesson.learner.title, subtitle, sections, "This page holds rows of the table.")
+    return scene_without_flags(scene) if on_page else scene
 
 
 def full_player(learned: Learned) -> Player:
@@ -58,7 +61,9 @@ def notes_of(learned: Learned) -> tuple[str, ...]:
     problem, lesson = learned.problem, learned.run.lesson
     outcome, notes = problem.outcome, [*problem.table.notes, *problem.notes, *learned.splits.notes]
     if outcome and outcome.positive is not None:
-        notes.append(f"The positive class is {outcome.classes[outcome.positive]}; --positive names another.")
+        notes.append(
+            f"The positive class is {outcome.classes[outcome.positive]}. Another can be chosen (--positive)."
+        )
     target, unused = outcome and outcome.name, dict[str, list[str]]()
     for name, reason in problem.reasons.items():
         if reason and name != target:
@@ -70,7 +75,7 @@ def notes_of(learned: Learned) -> tuple[str, ...]:
         notes.append("The steps are those of a fit to every row. Each fold was prepared and fitted afresh.")
     if settings := asdict(lesson.settings):
         said = (f"{name}={x if len(str(x)) < 40 else 'as given'}" for name, x in settings.items())
-        notes.append(f"Settings, which --set changes: {', '.join(said)}.")
+        notes.append(f"Settings: {', '.join(said)}.")
     return tuple(notes) or ("Every row and column was used as it is.",)
 
 
@@ -78,11 +83,11 @@ def _shortened(panel: Panel) -> Panel:
     """A table that the page shows a part at a time would flood a terminal."""
     if not (isinstance(panel, Grid) and panel.page and len(panel.rows) > 2 * TERMINAL_ROWS):
         return panel
-    caption = f"The first {TERMINAL_ROWS} of {len(panel.rows):,} rows; -o writes them all. {panel.caption}"
+    caption = f"The first {TERMINAL_ROWS} of {len(panel.rows):,} rows; the page has them all. {panel.caption}"
     return replace(panel, rows=panel.rows[:TERMINAL_ROWS], caption=caption.strip())
 
 
-def _case(learned: Learned, case: Case) -> tuple[Panel, ...]:
+def case_panels(learned: Learned, case: Case) -> tuple[Panel, ...]:
     lesson, preparation = learned.run.lesson, learned.fitted.preparation
     said = [f"Prediction: {answer_of(learned, case.outputs)}"]
     for place, treatment in enumerate(preparation.treatments):

@@ -12,7 +12,9 @@ from pellucid.views.scene import Figure, Figures, Grid, Matrix, Panel, Text
 from pellucid.views.wording import counted, listed, number, percent
 
 LISTED_COLUMNS, LISTED_FOLDS = 6, 20
-_OPTIMISTIC = "The learner has seen these rows, so this flatters it. --split or --folds tests on others."
+_OPTIMISTIC = (
+    "The learner has seen these rows, so this flatters it. A split, or folds, would test it on others."
+)
 
 
 def answer_of(learned: Learned, outputs: np.ndarray) -> str:
@@ -69,7 +71,7 @@ def _listing(learned: Learned, title: str, places: np.ndarray, most: int) -> Gri
         actual = [outcome.classes[int(truth)] if outcome.classes else number(truth, 6)] if outcome else []
         rows.append((str(marks.rows[place] + 1), *cells, *actual, answer))
     caption = [
-        f"The first {most:,} are listed; --json has them all." * (len(places) > most),
+        f"The first {most:,} are listed; the result's JSON has them all." * (len(places) > most),
         f"The first {LISTED_COLUMNS} of {len(inputs):,} inputs are shown." * (len(inputs) > LISTED_COLUMNS),
     ]
     return Grid(

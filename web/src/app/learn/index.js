@@ -1,13 +1,20 @@
 // Learn: an algorithm, a table or painted points, and the replay, which follows every change.
 import { fill, h } from "../../dom.js";
 import { api } from "../api.js";
-import { choiceField, columnFields, questionFields, settingFields } from "./controls.js";
+import {
+  choiceField,
+  columnFields,
+  fileFields,
+  inControlWords,
+  questionFields,
+  settingFields,
+} from "./controls.js";
 import { createPainter } from "./painter.js";
 import { createResult } from "./result.js";
 import { addressOf, PAINTED, readState, requestOf } from "./state.js";
 
 const PAUSE = 150; // a run of changes makes one request
-const OF_ONE_TABLE = { target: "", positive: "", case: "", ignore: [] };
+const OF_ITS_COLUMNS = { target: "", positive: "", task: "", case: "", ignore: [] };
 
 export async function learnPage(element, { parts, query, signal, channels }) {
   const [{ learners, scales }, kept] = await Promise.all(
@@ -60,7 +67,7 @@ export async function learnPage(element, { parts, query, signal, channels }) {
       const example = learner.takes === "text" ? "a text" : reply.inputs.join(", ");
       questionBox.querySelector(".case-input").placeholder = example;
     } catch (error) {
-      if (!own.aborted) result.empty({ error: error.message });
+      if (!own.aborted) result.empty({ error: inControlWords(error.message) });
     }
   }
 
@@ -71,7 +78,7 @@ export async function learnPage(element, { parts, query, signal, channels }) {
       table === PAINTED
         ? learner.takes !== "text"
         : !table.startsWith("example:") || learner.examples.includes(table);
-    Object.assign(state, { algorithm: name, settings: new Map(), scale: "", step: 0 });
+    Object.assign(state, { algorithm: name, settings: new Map(), scale: "", task: "", step: 0 });
     result.empty({});
     if (learner.gives.includes("clusters")) state.test = "";
     if (!learner.gives[0].endsWith("classes")) state.positive = "";
@@ -80,7 +87,7 @@ export async function learnPage(element, { parts, query, signal, channels }) {
 
   function chooseTable(table) {
     const focused = tableBox.contains(document.activeElement);
-    change(table === state.table ? {} : { table, ...OF_ONE_TABLE });
+    change(table === state.table ? {} : { table, reading: {}, ...OF_ITS_COLUMNS });
     showForm();
     if (focused) tableBox.querySelector("select").focus();
   }
@@ -99,6 +106,30 @@ export async function learnPage(element, { parts, query, signal, channels }) {
     picker.value = "";
   }
 
+  /** Other reading options can give other columns, so choices that name a lost one are dropped. */
+  async function readAgain() {
+    running.abort();
+    result.wait();
+    const columns = await readColumns();
+    if (columns && ![state.target, ...state.ignore].every((name) => !name || columns.includes(name))) {
+      Object.assign(state, OF_ITS_COLUMNS);
+      fill(questionBox, questionFields(learner, scales, state, change));
+    }
+    fill(columnBox, columns && columnFields(learner, columns, state, change));
+    change({});
+  }
+
+  /** Null if the table cannot be read. The replay reads it too, and reports what is wrong. */
+  async function readColumns() {
+    reading.abort();
+    reading = new AbortController();
+    const body = { table: state.table, reading: state.reading };
+    return api("/api/learn/columns", { body, signal: reading.signal }).then(
+      ({ columns }) => columns,
+      () => null,
+    );
+  }
+
   function showTables() {
     const tables = [
       ...learner.examples.map((name) => [name, name.replace("example:", "Example: ")]),
@@ -114,6 +145,7 @@ export async function learnPage(element, { parts, query, signal, channels }) {
         h("button", { type: "button", onclick: () => picker.click() }, "Use your own file"),
         paint && h("button", { type: "button", onclick: () => chooseTable(PAINTED) }, "Paint points"),
       ),
+      uploads.some(({ id }) => id === state.table) && fileFields(state, readAgain),
     );
   }
 
@@ -133,14 +165,11 @@ export async function learnPage(element, { parts, query, signal, channels }) {
 
   async function showColumns() {
     reading.abort();
-    reading = new AbortController();
     painter.showClasses(learner.gives[0].endsWith("classes"));
     fill(columnBox, state.table === PAINTED && painter.element);
     if (state.table === PAINTED) return;
-    const address = `/api/learn/columns?${new URLSearchParams({ table: state.table })}`;
-    // The replay reads the same table, and reports whatever is wrong with it.
-    const table = await api(address, { signal: reading.signal }).catch(() => null);
-    if (table) fill(columnBox, columnFields(learner, table.columns, state, change));
+    const columns = await readColumns();
+    if (columns) fill(columnBox, columnFields(learner, columns, state, change));
   }
 
   function showForm() {

@@ -4,7 +4,7 @@ export const PAINTED = "painted";
 export const CLASSES = [..."ABCDE"];
 export const SIDE = 10;
 export const MOST_POINTS = 1000;
-const OPTIONS = ["target", "positive", "scale", "test", "case"];
+const OPTIONS = ["target", "positive", "task", "scale", "test", "case"];
 
 export function readState(algorithm, query) {
   const pairs = query.getAll("set").map((pair) => pair.split(/=(.*)/s, 2));
@@ -13,6 +13,7 @@ export function readState(algorithm, query) {
     table: query.get("table") ?? "",
     ...Object.fromEntries(OPTIONS.map((name) => [name, query.get(name) ?? ""])),
     ignore: query.getAll("ignore"),
+    reading: readingIn(query.get("reading")),
     settings: new Map(pairs.map(([name, value = ""]) => [name, value])),
     points: unpack(query.get("points") ?? ""),
     step: Math.max(0, Math.trunc(Number(query.get("step"))) || 0),
@@ -24,6 +25,7 @@ export function addressOf(state) {
     ...["table", ...OPTIONS, "step"].map((name) => [name, state[name]]),
     ...state.ignore.map((name) => ["ignore", name]),
     ...changes(state).map((pair) => ["set", pair]),
+    ["reading", isReadAsAsked(state) && JSON.stringify(state.reading)],
     ["points", pack(state.points)],
   ];
   return `#/learn/${state.algorithm}?${new URLSearchParams(pairs.filter(([, value]) => value))}`;
@@ -34,7 +36,7 @@ export function requestOf(state) {
   const [how, amount] = state.test.split("-");
   return {
     algorithm: state.algorithm,
-    ...(state.table === PAINTED ? { points: state.points } : { table: state.table }),
+    ...(state.table === PAINTED ? { points: state.points } : { table: state.table, reading: state.reading }),
     ...Object.fromEntries(
       OPTIONS.filter((name) => name !== "test" && state[name]).map((name) => [name, state[name]]),
     ),
@@ -42,6 +44,16 @@ export function requestOf(state) {
     ignore: state.ignore,
     set: changes(state),
   };
+}
+
+export const isReadAsAsked = ({ reading }) => Object.values(reading).some((value) => value !== null);
+
+function readingIn(text) {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
 }
 
 const changes = ({ settings }) => [...settings].map((pair) => pair.join("="));
