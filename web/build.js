@@ -37,7 +37,10 @@ async function bundle(entry, name, define) {
 }
 
 const STYLE_SHEET = await styleSheet("src/css/index.css");
-await bundle("src/index.js", "pellucid.js", { STYLE_SHEET });
+await bundle("src/index.js", "pellucid.js", {
+  STYLE_SHEET,
+  NOTEBOOK_STYLE_SHEET: await styleSheet("src/css/notebook.css"),
+});
 await bundle("src/app/index.js", "app.js", {
   STYLE_SHEET,
   APP_STYLE_SHEET: await styleSheet("src/app/style.css"),

@@ -1,35 +1,11 @@
-import { h } from "./dom.js";
+// What a report and a widget call. The app starts from app/index.js.
 import { embeddedRequest } from "./embedded.js";
-import { page } from "./page.js";
-import { createStore } from "./store.js";
-import { followTheme } from "./theme.js";
-import { widgetRenderer } from "./widget.js";
+import { mount } from "./mount.js";
 
-/**
- * Shows a scene inside `element`. All data comes from `request(name, arguments)`, which returns a promise.
- * Resolves, once everything is drawn, to a handle whose `destroy()` removes it again.
- */
-export async function mount(element, request, { channels = createStore({}), styles = STYLE_SHEET } = {}) {
-  const scene = await request("scene");
-  const lifetime = new AbortController();
-  const root = h("div.pellucid", h("style", styles));
-  const context = { request, signal: lifetime.signal, channels };
-  followTheme(root, context);
-  root.append(...(await page(scene, context)));
-  element.replaceChildren(root);
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  root.dataset.ready = "";
-  return {
-    destroy() {
-      lifetime.abort();
-      root.remove();
-    },
-  };
-}
+export { mount };
+export { renderWidget } from "./widget.js";
 
 /** Starts a report file, whose answers are the JSON text of `source`. */
 export function openPage(element, source) {
   return mount(element, embeddedRequest(JSON.parse(source.textContent)));
 }
-
-export const renderWidget = widgetRenderer(mount, STYLE_SHEET);

@@ -78,14 +78,16 @@ export function swatch(style, colour = cssColour(style)) {
   return svg("svg", box, svg("path", { d: SYMBOLS[symbolOf(style)], fill: colour }));
 }
 
-export const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+export function channelsOf(hex) {
+  return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+}
 
 function ramp(stops) {
-  const channel = (stop, at) => parseInt(stops[stop].slice(at, at + 2), 16);
   return Array.from({ length: RAMP_STEPS }, (_, step) => {
     const place = (step / (RAMP_STEPS - 1)) * (stops.length - 1);
     const below = Math.min(Math.floor(place), stops.length - 2);
-    const mix = (at) => channel(below, at) + (channel(below + 1, at) - channel(below, at)) * (place - below);
-    return `#${[1, 3, 5].map((at) => Math.round(mix(at)).toString(16).padStart(2, "0")).join("")}`;
+    const [from, to] = [stops[below], stops[below + 1]].map(channelsOf);
+    const mixed = from.map((start, at) => Math.round(start + (to[at] - start) * (place - below)));
+    return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
   });
 }

@@ -1,6 +1,7 @@
 import { h } from "./dom.js";
 import { icon, iconButton } from "./icons.js";
 import { panel } from "./panels/index.js";
+import { themeButton } from "./theme.js";
 
 export async function page(scene, context) {
   const { channels } = context;
@@ -13,13 +14,12 @@ export async function page(scene, context) {
     ({ short_title }, place) =>
       short_title && h("button", { type: "button", onclick: () => goTo(sections[place]) }, short_title),
   );
-  const switchTheme = () => channels.set({ chosenTheme: channels.state.theme === "dark" ? "light" : "dark" });
   return [
     h(
       "header.top-bar",
       h("span.brand", "pellucid"),
       h("nav", { "aria-label": "Sections" }, links),
-      iconButton("theme", "Switch between light and dark", switchTheme),
+      themeButton(channels),
       iconButton("print", "Print", () => print()),
     ),
     h(

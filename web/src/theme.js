@@ -1,4 +1,10 @@
+import { iconButton } from "./icons.js";
 import { PALETTES } from "./marks.js";
+
+export function themeButton(channels) {
+  const flip = () => channels.set({ chosenTheme: channels.state.theme === "dark" ? "light" : "dark" });
+  return iconButton("theme", "Switch between light and dark", flip);
+}
 
 /** Keeps `root` and the "palette" channel on the system's theme, the reader's choice, or light for print. */
 export function followTheme(root, { channels, signal }) {
