@@ -21,6 +21,7 @@ lazy from pellucid.api.figures.figure import Figure
 lazy from pellucid.api.figures.interact import fixed, interact
 lazy from pellucid.api.figures.layout import grid
 lazy from pellucid.api.figures.regions import decision_regions
+lazy from pellucid.api.learn import Learning, learn
 lazy from pellucid.api.load import load
 lazy from pellucid.api.mapping.estimators import ForestMapClassifier, ForestMapRegressor
 lazy from pellucid.api.mapping.table import TableMap, map_table
@@ -52,6 +53,7 @@ __all__ = [
     "ForestMapClassifier",
     "ForestMapRegressor",
     "InputError",
+    "Learning",
     "Palette",
     "TableMap",
     "TableOverview",
@@ -66,6 +68,7 @@ __all__ = [
     "fixed",
     "grid",
     "interact",
+    "learn",
     "load",
     "map_table",
     "palette",
