@@ -55,7 +55,9 @@ class ForestMapEstimator(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None, leaves: Any = None) -> Self:
         """`groups` names each row's subject. `leaves` is any forest's (rows, trees) leaf matrix to draw from."""
-        vars(self).pop("model_", None)  # if this fit fails, the last model must not answer with its classes
+        self.__dict__.pop(
+            "model_", None
+        )  # if this fit fails, the last model must not answer with its classes
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         data, name = checked(self, X, reset=True), getattr(y, "name", None)

@@ -9,7 +9,7 @@ from pellucid.errors import InputError
 from pellucid.render.still.charts import lines_block, picture_block, plot_block, scatter_block
 from pellucid.render.still.diagrams import network_block, tree_block
 from pellucid.render.still.marks import INK, MUTED
-from pellucid.render.still.sheet import NORMAL, SMALL, Block, Sheet, legend, placed, stacked, words
+from pellucid.render.still.sheet import NORMAL, SMALL, Block, Sheet, in_rows, legend, placed, stacked, words
 from pellucid.render.still.tables import (
     bars_block,
     card_block,
@@ -131,18 +131,13 @@ def _body(panel: Panel, width: float, height: float) -> Block:
     raise TypeError(f"a still cannot hold a {type(panel).__name__}")
 
 
-def _in_rows(blocks: list[Block], columns: int, step: float, gap: float) -> Block:
-    rows = (blocks[start : start + columns] for start in range(0, len(blocks), columns))
-    return stacked((placed([(at * step, 0, block) for at, block in enumerate(row)]) for row in rows), gap)
-
-
 def _cards(panel: Cards, width: float) -> Block:
     columns = max(int(width // 230), 1)
     step = (width + GAP) / columns
-    cards = _in_rows([card_block(card, step - GAP) for card in panel.cards[:MOST_CARDS]], columns, step, GAP)
-    return stacked(
-        [legend(panel.legend, width), cards, first_of(MOST_CARDS, len(panel.cards), "columns", width)]
-    )
+    styles = [style for _, style in panel.legend]
+    cards = [card_block(card, styles, step - GAP) for card in panel.cards[:MOST_CARDS]]
+    note = first_of(MOST_CARDS, len(panel.cards), "columns", width)
+    return stacked([legend(panel.legend, width), in_rows(cards, columns, step, GAP), note])
 
 
 def _board(board: Board, width: float) -> Block:
@@ -152,4 +147,4 @@ def _board(board: Board, width: float) -> Block:
         stacked([words(cell.title, room, NORMAL, weight="bold"), _flow(cell.panels, room, board.plot_height)])
         for cell in board.cells
     ]
-    return _in_rows(cells, board.columns, step, board.gaps[1])
+    return in_rows(cells, board.columns, step, board.gaps[1])

@@ -79,6 +79,11 @@ def stacked(blocks: Iterable[Block], gap: float = 6) -> Block:
     return placed(parts)
 
 
+def in_rows(blocks: list[Block], columns: int, step: float, gap: float) -> Block:
+    rows = (blocks[start : start + columns] for start in range(0, len(blocks), columns))
+    return stacked((placed([(at * step, 0, block) for at, block in enumerate(row)]) for row in rows), gap)
+
+
 def writable(text: str) -> str:
     return UNWRITABLE.sub(" ", text)
 

@@ -1,6 +1,7 @@
 """Words, tables, bars and heat maps, as blocks of a still."""
 
 import math
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pellucid.render.still.sheet import (
     SMALL,
     Block,
     Sheet,
+    in_rows,
     placed,
     shortened,
     stacked,
@@ -50,10 +52,7 @@ def figures_block(panel: Figures, width: float) -> Block:
         )
         for figure in panel.figures
     ]
-    rows = (blocks[start : start + across] for start in range(0, len(blocks), across))
-    return stacked(
-        (placed([(place * step, 0, block) for place, block in enumerate(row)]) for row in rows), 10
-    )
+    return in_rows(blocks, across, step, 10)
 
 
 def grid_block(panel: Grid, width: float) -> Block:
@@ -143,7 +142,9 @@ def shades_block(panel: Shades, width: float) -> Block:
     return stacked([Block(head + down * len(rows), draw), *notes])
 
 
-def card_block(card: Card, width: float) -> Block:
+def card_block(card: Card, styles: list[int], width: float) -> Block:
+    """`styles` has one for each part of a bar."""
+
     def histogram(sheet: Sheet, left: float, top: float) -> None:
         assert card.histogram
         edges, counts, dates = card.histogram
@@ -159,7 +160,7 @@ def card_block(card: Card, width: float) -> Block:
             sheet.text(left, y, shortened(share.label, 0.36 * width))
             sheet.text(left + width, y, shortened(share.text, 0.25 * width), ha="right")
             x = left + 0.38 * width + share.gap * track
-            for style, part in enumerate(share.parts):
+            for style, part in zip(chain(styles, repeat(0)), share.parts, strict=False):
                 sheet.box(x, y - 5, part * track, 10, colour_of(style))
                 x += part * track
 
