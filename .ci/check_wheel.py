@@ -35,7 +35,8 @@ def built_wheel(folder: Path) -> Path:
     (sdist,), (wheel,) = folder.glob("*.tar.gz"), folder.glob("*.whl")
     with tarfile.open(sdist) as archive:
         held = {name.partition("/")[2] for name in archive.getnames()}
-    wanted = tracked(".", ":!.ci", ":!.python-version") | {"PKG-INFO"}
+    wanted = tracked(*SETTINGS["tool"]["hatch"]["build"]["targets"]["sdist"]["only-include"])
+    wanted |= {".gitignore", "LICENSE", "PKG-INFO", "README.md", "pyproject.toml"}
     assert held == wanted, f"The sdist and git differ in {held ^ wanted}"
     with ZipFile(wheel) as archive:
         held = {f"src/{name}" for name in archive.namelist() if ".dist-info/" not in name}
@@ -99,7 +100,7 @@ def use_the_app(stranger: Stranger) -> None:
                 browser.get(link, follow_redirects=True).raise_for_status()
                 browser.get("/class/app.js").raise_for_status()
                 table = browser.post("/api/tables?example=iris").raise_for_status().json()
-                browser.get(f"/api/tables/{table['id']}").raise_for_status()
+                browser.post(f"/api/tables/{table['id']}/preview", json={}).raise_for_status()
         finally:
             app.send_signal(signal.SIGINT)
         assert app.wait(30) == 0

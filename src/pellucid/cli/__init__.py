@@ -23,6 +23,10 @@ from pellucid.version import __version__
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows click would take --missing "?" for a pattern of file names.
+        return super().main(*arguments, windows_expand_args=False, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         # One core is the promise, and idle pools of threads would only slow the start.
         for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
