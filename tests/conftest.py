@@ -5,6 +5,11 @@ from pathlib import Path
 import pytest
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Parallel workers must agree on each test's name, and a packed file's bytes may hold the time."""
+    return argname if isinstance(val, bytes) and b"\0" in val else None
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of public reference data, which is not part of the project."""
