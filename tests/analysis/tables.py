@@ -3,6 +3,7 @@
 import csv
 import datetime as dt
 import math
+import re
 
 import numpy as np
 import polars as pl
@@ -105,7 +106,7 @@ def check_rules(found, rows):
         assert matches.sum() == group["matched"]["size"]
         assert outcome(matches, name) == pytest.approx(group["matched"]["value"])
         if group["rule_fits"]:
-            clauses = group["rule"].split(" and ")
+            clauses = re.split(",? and ", group["rule"])
             assert [all(reads_true(clause, row) for clause in clauses) for row in rows] == matches.tolist()
         if group in found["subgroups"]:
             members = assigned == group["id"]

@@ -183,7 +183,7 @@ def test_the_event_is_what_ends_follow_up():
         ({"horizon": 500}, "or less"),
         ({"horizon": 0.0001}, "too few"),
         ({"time": "x2"}, "Correct that cell"),
-        ({"time": "died"}, "--time names"),
+        ({"time": "died"}, "cannot be the outcome"),
         ({"horizon": 5, "ignore": "follow_up_months"}, "needs a follow-up time"),
     ],
 )

@@ -142,6 +142,33 @@ def test_bad_settings_are_refused(app, mapped, body):
     assert app.owner.post("/api/analyses", json={"table": mapped["table"]["id"]} | body).status_code == 422
 
 
+def test_a_saved_model_answers_as_its_map_does(app, mapped):
+    saved = app.owner.get(f"/api/analyses/{mapped['id']}/model.pellucid").content
+    opened = ended(app, start(app, upload(app, saved, "Clinic.pellucid")))
+    assert (opened["job"], opened["summary"]) == ("open", mapped["summary"])
+    rows = []
+    for model in (mapped, opened):
+        new = ended(app, start(app, upload(app, clinic_csv(20, 1)), model=model["id"]))
+        rows.append(app.owner.get(f"/api/analyses/{new['id']}/rows.csv").raise_for_status().content)
+    assert rows[0] == rows[1]
+    assert "predict Clinic.pellucid" in new["command"]
+    cut = ended(app, start(app, upload(app, saved[:900], "cut.pellucid")))
+    assert cut["error"].startswith("cut.pellucid is damaged")
+
+
+def test_a_give_away_is_named_before_the_map_and_no_page_names_a_flag(app):
+    lines = [f"{n % 7},{n % 5 if n % 2 else ''},00{n % 3},{n % 2}" for n in range(80)]
+    table, options = upload(app, "\n".join(["a,boat,code,y", *lines]).encode()), {"target": "y"}
+    read = post(app, f"/tables/{table}/preview", json={"options": options})
+    assert list(read["outcome"]["telltales"]) == ["boat"]
+    overview = post(app, f"/tables/{table}/overview", json={"options": options})
+    assert "a value in boat gives y away" in str(overview)
+    key = ended(app, start(app, table, options=options))["id"]
+    report = app.owner.get(f"/api/analyses/{key}/scene.json").json()
+    assert "choose to always use it." in str(report)
+    assert "--" not in str([read, overview, report, ended(app, start(app, table))["error"]])
+
+
 def test_a_table_that_cannot_be_mapped_fails_with_the_reason(app):
     failed = ended(app, start(app, post(app, "/tables", params={"example": "tennis"})["id"]))
     assert (failed["state"], failed["files"]) == ("failed", [])

@@ -54,7 +54,7 @@ def test_a_case_shows_its_evidence(open_report):
     press(page, "Open Row 8")
     expect(page.locator(".headline")).to_have_text("10% Risk of fate = Yes")
     expect(page.locator(".flag")).to_contain_text("age is far above the rest")
-    pushes = ["Starting from45.0%", "age 37−35.0", "Other columns+0.0", "Prediction10.0%"]
+    pushes = ["Starting from the average45.0%", "age 37−35.0", "Other columns+0.0", "Prediction10.0%"]
     expect(page.locator(".pushes tbody tr")).to_have_text(pushes)
     neighbours = ["Row 9No25.0%", "Row 10No15.0%", "All other rows60.0%"]
     expect(page.locator(".neighbours tbody tr")).to_have_text(neighbours)

@@ -100,6 +100,30 @@ def test_from_a_file_to_new_cases_and_back_to_nothing(open_app, screen):
     assert page.locator(".kept li").count() == 0
 
 
+def test_a_table_is_looked_over_and_keeps_its_settings(open_app):
+    page = open_app("phone")
+    page.set_input_files("[type=file]", {"name": NAME, "mimeType": "text/csv", "buffer": clinic_csv()})
+    page.get_by_label("Outcome", exact=True).select_option(OUTCOME)
+    page.get_by_role("button", name="Look the table over").click()
+    page.wait_for_selector("[data-ready] h2:has-text('Each column against')")
+    check(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download", exact=True).click()
+    assert "Table overview" in Path(download.value.path()).read_text("utf-8")
+    page.get_by_role("button", name="Back to the settings").click()
+    expect(page.get_by_label("Event: yes")).to_be_checked()
+
+
+def test_a_saved_model_takes_new_cases(open_app):
+    page = open_app("wide")
+    page.set_input_files("[type=file]", Path(__file__).parents[1] / "fixtures/models/v1-classes.pellucid")
+    page.get_by_role("link", name="New cases").click()
+    page.get_by_label("age", exact=True).fill("70")
+    page.get_by_role("button", name="Place on the map").click()
+    page.wait_for_selector(".inspector h3:text-is('Row 1')")
+    expect(page.locator(".inspector")).to_contain_text("age 70")
+
+
 def test_an_example_is_cancelled_and_keeps_its_settings(open_app):
     page = open_app("wide")
     page.get_by_role("button", name="Planted groups").click()
@@ -116,5 +140,5 @@ def test_an_example_is_cancelled_and_keeps_its_settings(open_app):
 def test_a_file_that_is_no_table_is_explained(open_app):
     page = open_app("phone")
     page.set_input_files("[type=file]", {"name": "a.pdf", "mimeType": "text/csv", "buffer": b"%PDF-1.4 x"})
-    page.wait_for_selector("[role=alert] >> text=a.pdf is a PDF file")
+    page.wait_for_selector("[role=alert] >> text=a.pdf is not a table")
     expect(page.get_by_role("button", name="Make the map")).to_be_disabled()

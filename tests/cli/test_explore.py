@@ -101,7 +101,7 @@ def test_columns_that_do_not_fit_are_declared(monkeypatch):
     page = pellucid.explore(
         pl.DataFrame(np.random.default_rng(0).normal(size=(50, 30))), "column_0"
     ).to_html()
-    assert page.count("--json has them all") == 3
+    assert page.count("the JSON has them all") == 3
 
 
 def test_it_starts_without_the_slow_libraries():

@@ -7,13 +7,15 @@ import polars as pl
 import pytest
 from analysis.tables import patients
 from click.testing import CliRunner
+from scipy.stats import CensoredData, ecdf
 from sklearn.metrics import accuracy_score, r2_score, roc_auc_score
 
-from pellucid import map_table
+from pellucid import map_table, predict_table
 from pellucid.analysis.predicting import sample as predict_sample
 from pellucid.cli import main
 from pellucid.data.batches import reading as batches
 from pellucid.data.reading import load_table
+from pellucid.views.predicting.report import predictions_scene
 
 MODEL = Path(__file__).parent.parent / "fixtures" / "models" / "v1-classes.pellucid"
 
@@ -60,6 +62,28 @@ def test_follow_up_is_validated_at_the_same_horizon():
     map_table(followed(0), "y", time="days", horizon=400, trees=24).save_model("m")
     lost = followed(1).filter(pl.col("days") < 400, y="no").height
     assert predicted(followed(1), "m")[0]["validation"]["rows"] == pytest.approx(300 - lost, abs=1)
+
+    result = predict_table("m", new := followed(1))
+    (section,) = (x for x in predictions_scene(result.result).sections if x.short_title == "Over time")
+    curve = next(line for line in section.panels[0].lines if line.name == "Subgroup 1")
+    rows = new.filter(result.rows()["subgroup"] == 1)
+    reference = ecdf(CensoredData.right_censored(rows["days"], rows["y"] == "no")).sf
+    assert curve.y[2::2] == pytest.approx(reference.evaluate(curve.x[2::2]))
+
+
+def test_rows_that_lack_what_matters_are_counted_and_the_highest_risks_are_listed():
+    mapped, new = map_table(patients(), "y", ignore=["ward", "seen"], trees=24), patients(30, 1)
+
+    def without(column):
+        gappy = new.with_columns(pl.when(pl.int_range(30) % 10 != 3).then(column))
+        return predict_table(mapped.model, gappy)
+
+    assert not without("marker").result.warnings  # it matters, but was often empty in training
+    result = without("age")
+    assert 'empty in 3 of 30 rows: row 4 lacks "age"' in result.result.warnings[0]
+    listing = predictions_scene(result.result).sections[0].panels[-1]
+    risks = result.rows()["p_yes"]
+    assert [risks[int(row[0]) - 1] for row in listing.rows] == sorted(risks, reverse=True)[:10]
 
 
 def test_trouble_is_named():

@@ -15,13 +15,15 @@ from typing import Any
 from pellucid.errors import InputError
 lazy from pellucid.app.learning.answering import answer
 lazy from pellucid.app.tables.cases import explain_cases
-lazy from pellucid.app.tables.preview import preview
-lazy from pellucid.app.tables.tasks import make_map, predict_file
+lazy from pellucid.app.tables.preview import overview, preview
+lazy from pellucid.app.tables.tasks import make_map, open_model, predict_file
 
 OUT_OF_MEMORY = "This computer ran out of memory. Close other programs, or try a part of the table."
 TASKS: dict[str, Callable[..., Any]] = {  # each imports only what it needs, when it is first asked for
     "map": lambda progress, **arguments: make_map(progress, **arguments),
     "predict": lambda progress, **arguments: predict_file(progress, **arguments),
+    "open": lambda progress, source, folder, **_: open_model(progress, source, folder),
+    "overview": lambda _, **arguments: overview(**arguments),
     "cases": lambda _, **arguments: explain_cases(**arguments),
     "preview": lambda _, **arguments: preview(**arguments),
     "learn": lambda _, **arguments: answer(**arguments),

@@ -4,8 +4,8 @@ import json
 
 import click
 
-from pellucid.cli.map import report_name
 from pellucid.cli.reading import reading_options
+from pellucid.cli.report_names import report_name
 from pellucid.data.options import ReadOptions
 lazy from pellucid.analysis.exploring.job import explore_table
 lazy from pellucid.api.explore import TableOverview

@@ -1,7 +1,6 @@
 """`pellucid map`."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from pellucid.analysis.mapping.settings import FORESTS, TASKS, MapOptions, MapSe
 from pellucid.cli.cluster import cluster_option, on_cluster
 from pellucid.cli.progress import showing_progress
 from pellucid.cli.reading import pairs, reading_options
+from pellucid.cli.report_names import report_name
 from pellucid.data.options import ReadOptions
 lazy from pellucid.analysis.mapping.job import map_with_model
 lazy from pellucid.api.mapping.table import TableMap
@@ -126,8 +126,3 @@ def map_command(
     for what, path in written.items():
         if path:
             click.echo(f"Wrote {what} to {path}", err=True)
-
-
-def report_name(table: str, job: str) -> str:
-    stem = Path(table.removeprefix("example:").removesuffix(".gz")).stem
-    return f"{'table' if stem in ('', '-') else stem}-{job}.html"

@@ -7,7 +7,7 @@ import secrets
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pellucid.errors import InputError
 from pellucid.store.workspace import Workspace
@@ -36,6 +36,13 @@ class Analysis:
     error: str | None
     summary: dict[str, Any] | None
     created: str
+
+    @property
+    def job(self) -> Literal["map", "predict", "open"]:
+        """An upload that is a saved model is opened, and then serves new cases as a map does."""
+        if self.model:
+            return "predict"
+        return "open" if self.table.name.lower().endswith(".pellucid") else "map"
 
 
 class Analyses:

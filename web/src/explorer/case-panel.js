@@ -79,7 +79,7 @@ function pushes(model, { point, baseline, pushes, otherPushes }) {
     h("thead", h("tr", h("th", { colspan: 3 }, "What pushed the prediction"))),
     h(
       "tbody",
-      total("Starting from", baseline),
+      total("Starting from the average", baseline),
       steps.map(step),
       total("Prediction", prediction.value(point)),
     ),

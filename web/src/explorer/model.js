@@ -64,6 +64,7 @@ export function createModel({ groups: hierarchy }, points, request) {
     flags: withRole("flag"),
     stacks: findStacks(x, y),
     rowName: (point) => nameOfRow(rows[point]),
+    enlarged: sources.length ? Uint8Array.from(rows, (row) => !isTraining(row)) : null,
     isTraining: (point) => isTraining(rows[point]),
     groupOf: (point) => groups.get(groupField().ids[groupField().value(point)]),
     colourBy: (field) => store.set({ colouring: colouringBy(field, outcome) }),

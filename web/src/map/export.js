@@ -76,7 +76,7 @@ function vectorPoints(model, camera) {
     (selected ? plain : faded).append(
       svg("path", {
         d: SYMBOLS[colouring.symbols[point]],
-        transform: `translate(${x.toFixed(1)},${y.toFixed(1)}) scale(${camera.radius})`,
+        transform: `translate(${x.toFixed(1)},${y.toFixed(1)}) scale(${model.enlarged?.[point] ? camera.largeRadius : camera.radius})`,
         fill: palette.colours[selected ? colouring.colours[point] : 0],
       }),
     );

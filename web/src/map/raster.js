@@ -14,7 +14,7 @@ export function drawingOrder(length) {
   return order;
 }
 
-export function createRaster(canvas, { x, y, order, stacks: { offsetX, offsetY } }) {
+export function createRaster(canvas, { x, y, order, enlarged, stacks: { offsetX, offsetY } }) {
   const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
   let image, sprites, spritesFor;
 
@@ -27,8 +27,10 @@ export function createRaster(canvas, { x, y, order, stacks: { offsetX, offsetY }
       Object.assign(canvas, { width, height });
       image = new ImageData(stride, height + 2 * pad);
     }
-    if (spritesFor !== `${radius} ${stride}`) sprites = SYMBOLS.map((path) => sprite(path, radius, stride));
-    spritesFor = `${radius} ${stride}`;
+    const radii = enlarged ? [radius, camera.largeRadius * ratio] : [radius];
+    if (spritesFor !== `${radii} ${stride}`)
+      sprites = radii.flatMap((size) => SYMBOLS.map((path) => sprite(path, size, stride)));
+    spritesFor = `${radii} ${stride}`;
 
     const pixels = new Int32Array(image.data.buffer).fill(packed(palette.surface));
     const inks = Int32Array.from(palette.colours, packed);
@@ -48,7 +50,7 @@ export function createRaster(canvas, { x, y, order, stacks: { offsetX, offsetY }
         blend(
           pixels,
           (top | 0) * stride + (left | 0),
-          sprites[symbols[point]],
+          sprites[symbols[point] + (enlarged ? enlarged[point] * SYMBOLS.length : 0)],
           inks[selected ? colours[point] : 0],
           strength,
         );

@@ -13,6 +13,8 @@ from pellucid.analysis.exploring.associations import Coded, Link, coded, correla
 from pellucid.analysis.exploring.columns import ColumnSummary, summarise
 from pellucid.analysis.exploring.target import Target, against_target
 from pellucid.analysis.mapping.characteristics import as_numbers
+from pellucid.analysis.study.leaks import telltale_columns
+from pellucid.analysis.study.outcome import read_outcome
 from pellucid.data.notes import quoted
 from pellucid.data.table import Table
 from pellucid.errors import InputError
@@ -37,6 +39,7 @@ class Exploration:
     correlated: tuple[str, ...]
     correlations: np.ndarray
     target: Target | None
+    telltales: tuple[str, ...]  # columns whose being filled in gives the target away
 
 
 def explore_table(
@@ -87,7 +90,16 @@ def explore_table(
         if correlated
         else np.eye(0),
         target=against,
+        telltales=_telltales(table, against.column.name) if against else (),
     )
+
+
+def _telltales(table: Table, target: str) -> tuple[str, ...]:
+    """An association uses only the rows that have both values, so it cannot see these."""
+    try:
+        return tuple(telltale_columns(table, read_outcome(table, target, None, ())[0]))
+    except InputError:  # a date, say, can be explored but is no outcome
+        return ()
 
 
 def repeated_rows(cells: pl.DataFrame) -> np.ndarray:
@@ -117,7 +129,7 @@ def _incomplete_rows(gappy: list[pl.Series]) -> int:
 def _why_no_target(table: Table, column: ColumnSummary) -> str:
     start = f"{table.name}: the column {quoted(column.name)} cannot be the target, because"
     if column.identifying:
-        return f"{start} {column.reason}. Choose another, or add --kind {column.name}=category."
+        return f"{start} {column.reason}. Choose another, or read it as a category (--kind)."
     return f"{start} it has fewer than two different values. Choose another."
 
 

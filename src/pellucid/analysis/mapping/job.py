@@ -48,7 +48,7 @@ def map_with_model(
     outcome, outcome_notes = read_outcome(table, _target(table, options), options.task, options.positive)
     _check_rows(table, outcome, leaves)
     if options.threshold is not None and (outcome.positive is None or not 0 < options.threshold < 1):
-        raise InputError("--threshold takes a risk between 0 and 1, and needs an outcome with two classes.")
+        raise InputError("The risk threshold (--threshold) lies between 0 and 1, and needs two classes.")
     study = prepare_study(table, outcome, options)
     values, reasons = study.values, study.reasons
     fitted = fit_model(study, options.settings, leaves, progress)
@@ -84,7 +84,7 @@ def _target(table: Table, options: MapOptions) -> str:
         names = [column.name for column in table.columns]
         shown = names if len(names) <= 20 else [*names[:10], "...", *names[-10:]]
         raise InputError(
-            f"{table.name}: name the outcome column with --target. The columns are {', '.join(shown)}."
+            f"{table.name}: name the outcome column (--target). The columns are {', '.join(shown)}."
         )
     return target
 

@@ -17,7 +17,9 @@ def methods(table: Table, fitted: TableFit, given_leaves: bool, optimistic: bool
     source = table.name + (f" (SHA-256 {table.sha256})" if table.sha256 else "")
     outcome, rows = fitted.model.outcome, len(fitted.fit.training.units)
     event = "" if outcome.positive is None else f", with {outcome.classes[outcome.positive]} as the event"
-    left_out = "; ".join(f"{names} ({reason})" for reason, names in exclusions(reasons, outcome.name).items())
+    left_out = "; ".join(
+        f"{names}, as {reason}" for reason, names in exclusions(reasons, outcome.name).items()
+    )
     unlabelled = unlabelled_rows(outcome)
     sentences = [
         f"The table {source} was analysed with pellucid {__version__} (seed {settings.seed}).",

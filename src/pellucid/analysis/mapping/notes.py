@@ -17,7 +17,8 @@ RARE_CLASS = 10  # rows
 def warnings(fitted: TableFit, optimistic: bool, suspects: Suspects | None) -> tuple[str, ...]:
     said = [_too_good(fitted, suspects)] if suspects else []
     said += [
-        f"{name} is left out: {fitted.study.reasons[name]}. If it was known before the outcome, --keep restores it."
+        f"{name} is left out: {fitted.study.reasons[name]}. "
+        "If it was known before the outcome, choose to always use it (--keep)."
         for name in fitted.study.telltales[:MOST_NAMED]
     ]
     if optimistic:
@@ -48,7 +49,7 @@ def _too_good(fitted: TableFit, suspects: Suspects) -> str:
     without = f"Without {it} the score is {stated(suspects.without)}. " if suspects.without else ""
     return (
         f"{listed(named)} {verb} {fitted.model.outcome.name} almost perfectly alone. {without}"
-        f"{was} known before the outcome? If not, leave {it} out with --ignore."
+        f"{was} known before the outcome? If not, leave {it} out (--ignore)."
     )
 
 
@@ -61,18 +62,21 @@ def _design_notes(study: Study, options: MapOptions, units: np.ndarray) -> list[
     outcome, said = study.outcome, []
     if outcome.positive is not None and not options.positive:
         said.append(
-            f"The event is {outcome.name} = {outcome.classes[outcome.positive]}; --positive chooses the other class."
+            f"The event is {outcome.name} = {outcome.classes[outcome.positive]}. "
+            "You can choose the other class (--positive)."
         )
     if follow_up := outcome.follow_up:
         said.append(
-            f"The outcome is the event by the horizon {follow_up.column} = {exactly(follow_up.horizon)}; --horizon "
-            f"changes that. Censored before it: {counted(follow_up.lost(), 'row')}, which the fit and score allow for."
+            f"The outcome is the event by the horizon {follow_up.column} = {exactly(follow_up.horizon)}, which can "
+            f"be changed (--horizon). Censored before it: {counted(follow_up.lost(), 'row')}, "
+            "which the fit and score allow for."
         )
     if subjects := study.subjects:
+        remedy = "You can name another subject (--group), or always use this column (--keep)."
         said.append(
             f"Rows with the same {subjects.column} are taken as repeated measurements of one subject "
             f"({subjects.of_row.max() + 1:,} in all), and never predict one another. "
-            + ("" if options.group else "--group names another column, and --keep undoes this.")
+            + ("" if options.group else remedy)
         )
     elif repeats := len(units) - int(units.max()) - 1:
         said.append(

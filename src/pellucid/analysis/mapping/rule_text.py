@@ -38,7 +38,9 @@ class RuleWriter:
         by_column: dict[int, list[Test]] = {}
         for test in tests:
             by_column.setdefault(test.column, []).append(test)
-        return " and ".join(self._clause(column, together) for column, together in by_column.items())
+        clauses = [self._clause(column, together) for column, together in by_column.items()]
+        # "a is 1 or 2 and b is 3" could be read in two ways.
+        return (", and " if any(" or " in clause for clause in clauses[:-1]) else " and ").join(clauses)
 
     def _clause(self, column: int, tests: list[Test]) -> str:
         feature, distinct = self.features[column], self.distinct(column)

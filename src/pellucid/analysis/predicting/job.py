@@ -7,16 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from pellucid.analysis.learning.model import LearnerModel
+from pellucid.analysis.predicting.cell_notes import MOST_NOTES, CellNotes
 from pellucid.analysis.predicting.models import Answers, Model, kind_of
 from pellucid.analysis.predicting.sample import Reservoir, Sample, joined
 from pellucid.analysis.predicting.validation import Validation, validate
 from pellucid.data.names import find_name, has_name
 from pellucid.data.notes import counted, listed, quoted
-from pellucid.data.schema import UNSEEN, Schema
+from pellucid.data.schema import Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 
-FIRST_ROWS, MOST_NOTES = 10, 30
+FIRST_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Tally:
     """All that is kept of a run of rows. It does not hold the model, so it is cheap to send."""
 
     def __init__(self, model: Model, reservoir: Reservoir, named: tuple[str, ...]) -> None:
-        self.reservoir, self.named, self.cells = reservoir, named, _CellNotes(len(model.schema.features))
+        self.reservoir, self.named, self.cells = reservoir, named, CellNotes(model)
         self.rows = self.unusual = self.copies = 0
         self.total = np.zeros(model.prediction.shape[1])
         self.classes, self.subgroups = Counter[str](), Counter[int]()
@@ -147,59 +148,3 @@ def _check_columns(schema: Schema, table: Table, also: tuple[str, ...]) -> None:
         )
     for name in also:
         find_name(name, present, table.name)
-
-
-class _CellNotes:
-    """Encodes batches, and keeps one example of each column's trouble."""
-
-    def __init__(self, features: int) -> None:
-        self.unread: dict[str, tuple[str, bool]] = {}  # by its subject: the first note, and whether more came
-        self.unseen, self.examples = Counter[str](), dict[str, str]()
-        self.filled, self.blank_rows = np.zeros(features, bool), 0
-
-    def encode(self, schema: Schema, table: Table) -> np.ndarray:
-        values, notes = schema.encode_with_notes(table)
-        for note in notes:
-            self._note_unread(note.partition(": not a ")[0], note, False)
-        filled = ~np.isnan(values)
-        self.filled |= filled.any(axis=0)
-        self.blank_rows += int(np.count_nonzero(~filled.any(axis=1)))
-        categories = np.flatnonzero([feature.kind == "category" for feature in schema.features])
-        unseen = values[:, categories] == UNSEEN
-        for place in np.flatnonzero(unseen.any(axis=0)):
-            name, row = (
-                table.column(schema.features[categories[place]].name).name,
-                int(unseen[:, place].argmax()),
-            )
-            self.unseen[name] += int(unseen[:, place].sum())
-            self.examples.setdefault(name, f"{quoted(str(table.cells[name][row]))} in {table.place(row)}")
-        return values
-
-    def merge(self, later: _CellNotes) -> None:
-        for subject, (note, more) in later.unread.items():
-            self._note_unread(subject, note, more)
-        self.unseen += later.unseen
-        self.examples = later.examples | self.examples
-        self.filled |= later.filled
-        self.blank_rows += later.blank_rows
-
-    def _note_unread(self, subject: str, note: str, more: bool) -> None:
-        self.unread[subject] = (self.unread[subject][0], True) if subject in self.unread else (note, more)
-
-    def sentences(self, schema: Schema, rows: int) -> list[str]:
-        said = [note + " More follow in later rows." * more for note, more in self.unread.values()]
-        said += [
-            f"Column {quoted(name)}: a category that no training row has, in {counted(count, 'cell')} like "
-            f"{self.examples[name]}. Such rows are flagged as unusual."
-            for name, count in self.unseen.items()
-        ]
-        if len(said) > MOST_NOTES:
-            said[MOST_NOTES:] = [f"There are {len(said) - MOST_NOTES:,} more notes like these."]
-        empty = [quoted(schema.features[place].name) for place in np.flatnonzero(~self.filled)]
-        if empty:
-            said.append(f"No row has a value for {listed(empty)}, so the predictions do without.")
-        if self.blank_rows:
-            said.append(
-                f"No value in any column that the model uses: {self.blank_rows:,} of {counted(rows, 'row')}."
-            )
-        return said

@@ -14,7 +14,7 @@ MOST_CELLS, FEWEST_ROWS, MOST_ROWS = 6_000_000, 1000, 250_000
 
 class Sample(NamedTuple):
     table: Table  # not typed
-    rows: np.ndarray  # their places in the whole table, ascending
+    rows: np.ndarray  # their places in the whole table
     answers: Answers
 
     def take(self, places: np.ndarray) -> Sample:

@@ -27,7 +27,7 @@ from pellucid.errors import InputError
 
 FEWEST_SCORED = 5  # records; below this an interval means nothing
 FEWEST_CONCLUSIVE = 30
-_HORIZON_ADVICE = re.compile(r" Give --horizon .*|: choose another --horizon")  # a saved one is fixed
+_HORIZON_ADVICE = re.compile(r" Choose a horizon .*|: choose another horizon \S+\)")  # a saved one is fixed
 
 
 class Agreement(NamedTuple):

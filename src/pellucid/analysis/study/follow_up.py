@@ -99,7 +99,7 @@ def by_horizon(
         some = "some kinds of row are" if strata.any() else "no row is"
         raise InputError(
             f"{table.name}: {some} {'never ' * bool(strata.any())}followed as far as {column} = {exactly(horizon)}. "
-            f"Give --horizon {exactly(latest)} or less."
+            f"Choose a horizon (--horizon) of {exactly(latest)} or less."
         )
     weights = np.zeros(len(time))
     weights[rows] = survival.censoring_weights(times, events, horizon, strata)
@@ -109,7 +109,7 @@ def by_horizon(
     if known < FEWEST_KNOWN or happened.sum() in (0, known):
         raise InputError(
             f"{table.name}: by {column} = {exactly(horizon)}, {happened.sum()} rows have had the event and "
-            f"{known - happened.sum()} are known not to. That is too few: choose another --horizon."
+            f"{known - happened.sum()} are known not to. That is too few: choose another horizon (--horizon)."
         )
     return replace(
         outcome, values=places, follow_up=FollowUp(column, horizon, time, event, weights, bool(strata.any()))
@@ -126,7 +126,7 @@ def _read_times(table: Table, column: str) -> np.ndarray:
     if (wrong := (time < 0) | np.isinf(time)).any():
         raise InputError(
             f"{table.name}: the follow-up time {column!r} is {exactly(time[wrong][0])} in "
-            f"{table.place(int(wrong.argmax()))}. Correct that cell, or name it with --missing."
+            f"{table.place(int(wrong.argmax()))}. Correct that cell, or name it as a mark for no value (--missing)."
         )
     return time
 

@@ -12,7 +12,7 @@ def choose_inputs(
     """For every column in file order, the reason that it is left out, or None if it is used."""
     kept = {table.column(name).name for name in keep}
     if clash := sorted(kept.intersection(set_aside)):
-        raise InputError(f"{table.name}: --keep cannot use {clash[0]!r}: {set_aside[clash[0]]}.")
+        raise InputError(f"{table.name}: {clash[0]!r} cannot be used (--keep): {set_aside[clash[0]]}.")
     reasons: dict[str, str | None] = {}
     for column in table.columns:
         usable = column.kind in ("number", "category", "date") or (
@@ -23,6 +23,6 @@ def choose_inputs(
         listing = "; ".join(f"{name}: {reason}" for name, reason in list(reasons.items())[:6])
         raise InputError(
             f"{table.name} has no usable column to learn from ({listing}). "
-            "A map needs columns of numbers or categories; --keep uses a column anyway."
+            "A map needs columns of numbers or categories. You can choose to always use a column (--keep)."
         )
     return reasons

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.analysis.mapping.fit import MapFit, score_of
-from pellucid.analysis.mapping.predictor import Training, fit_predictor
 from pellucid.analysis.mapping.result import Outcome, Score
 from pellucid.analysis.mapping.settings import MapSettings
 from pellucid.data.table import Table
+lazy from pellucid.analysis.mapping.fit import MapFit, score_of
+lazy from pellucid.analysis.mapping.predictor import Training, fit_predictor
 
 EXCEPTIONS = 0.07  # of those that chance would give
 LUCK = 1e-4  # over all columns

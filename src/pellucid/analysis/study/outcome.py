@@ -38,31 +38,36 @@ def read_outcome(
     where = f"{table.name}: the outcome {column.name!r}"
     distinct = np.unique(values[~np.isnan(values)])
     if len(distinct) == 0:
-        raise InputError(f"{where} is empty. Name another column with --target.")
+        raise InputError(f"{where} is empty. Name another column (--target).")
     if feature.kind == "date":
-        raise InputError(f"{where} holds dates. Name a column of classes or numbers with --target.")
+        raise InputError(f"{where} holds dates. Name a column of classes or numbers (--target).")
     if np.isinf(distinct).any():
         raise InputError(
             f"{where} is infinite in {table.place(int(np.isinf(values).argmax()))}. Correct or empty that cell."
         )
     if column.kind == "text" and len(distinct) > MOST_CODES and task is None and not positive:
-        raise InputError(f"{where} cannot be used: {column.reason}. Name another column, or use --kind.")
+        raise InputError(
+            f"{where} cannot be used: {column.reason}. Name another, or change its kind (--kind)."
+        )
     notes = []
     if feature.kind == "number":
         coded = len(distinct) <= 2 or (len(distinct) <= MOST_CODES and (distinct == distinct.round()).all())
         if task == "regression" or not (coded or task or positive):
             if positive:
-                raise InputError("--positive names a class, so it cannot go with --task regression.")
+                raise InputError(
+                    "An event (--positive) is a class, so the outcome cannot be a number (--task)."
+                )
             if len(distinct) == 1:
                 raise InputError(
                     f"{where} is {exactly(distinct[0])} in every row, so there is nothing to predict."
                 )
-            note = f"{column.name} is taken as a number; --task classification takes its values as classes."
+            note = f"{column.name} is taken as a number. It can be taken as classes (--task classification)."
             return Outcome(column.name, (), None, values), [] if task else [note]
         names = [exactly(value) for value in distinct]
         if not task and not positive and len(names) > 2:
             notes.append(
-                f"{column.name} holds {len(names)} whole numbers, taken as classes; --task regression overrides that."
+                f"{column.name} holds {len(names)} whole numbers, taken as classes. "
+                "It can be taken as a number (--task regression)."
             )
     elif task == "regression":
         raise InputError(
@@ -80,7 +85,7 @@ def read_outcome(
     if len(classes) > MOST_CLASSES:
         raise InputError(
             f"{where} has {len(classes):,} different values, and the limit is {MOST_CLASSES} classes. "
-            "Name another column with --target, or pool values with --positive."
+            "Name another column (--target), or pool some values as the event (--positive)."
         )
     places = np.array([*map(classes.index, names), np.nan])[np.searchsorted(distinct, values)]
     chosen = default_event(classes, places) if event is None else classes.index(event)
@@ -148,7 +153,7 @@ def _lone_class(
     places = np.where(np.isnan(values), np.nan, classes.index(name))
     note = (
         f"{column} is always {name}, so {'every' if is_event else 'no'} row is positive. "
-        f"The other class is called {other}; --positive names the positive one."
+        f"The other class is called {other}. You can name the positive one (--positive)."
     )
     return Outcome(column, tuple(classes), classes.index(name if is_event else other), places), [note]
 
@@ -161,7 +166,7 @@ def _pooled(names: list[str], positive: tuple[str, ...], where: str) -> tuple[li
     others = [name for name in names if name not in events]
     if not others:
         raise InputError(
-            f"{where} would have only one class: --positive names all of its values. Leave one out."
+            f"{where} would have only one class: the event (--positive) has all of its values. Leave one out."
         )
     event = listed(events, "or")
     rest = listed(sorted(others), "or") if len(others) <= 3 else f"not {event}"
@@ -179,6 +184,6 @@ def _find_class(wanted: str, names: list[str], where: str) -> str:
     alike = _alike(wanted, names)
     if len(alike) != 1:
         raise InputError(
-            f"{where} has no value {wanted!r}. Give --positive one of: {', '.join(sorted(names)[:20])}."
+            f"{where} has no value {wanted!r}. As the event (--positive), name one of: {', '.join(sorted(names)[:20])}."
         )
     return alike[0]

@@ -41,8 +41,8 @@ def prepare_study(table: Table, outcome: Outcome, options: MapOptions) -> Study:
     kept, group = named(options.keep), named((options.group,))
     times = _follow_up_times(table, outcome, options, [*kept, *named(options.ignore), *group])
     set_aside = {
-        **dict.fromkeys(named(options.ignore), "it was named with --ignore"),
-        **dict.fromkeys(named(options.ids), "it was named with --id"),
+        **dict.fromkeys(named(options.ignore), "it was left out on request"),
+        **dict.fromkeys(named(options.ids), "it names the rows"),
         **dict.fromkeys(times, "it is follow-up time, which is not known in advance"),
         **{name: SUBJECT_REASON for name in group if name not in kept},
         **({outcome.name: "it is the outcome"} if outcome.name in table.typed else {}),
@@ -104,14 +104,14 @@ def _follow_up_times(table: Table, outcome: Outcome, options: MapOptions, spoken
         chosen = table.column(options.time).name
         if chosen == outcome.name:
             raise InputError(
-                "--time names the follow-up time, and --target the column that says how it ended."
+                "The follow-up time (--time) cannot be the outcome (--target), which says how follow-up ended."
             )
         found = [chosen, *(name for name in found if name != chosen)]
     if options.horizon is not None and not found:
-        raise InputError("--horizon needs a follow-up time: name its column with --time.")
+        raise InputError("A horizon (--horizon) needs a follow-up time: name its column (--time).")
     if (options.time is not None or options.horizon is not None) and outcome.positive is None:
         raise InputError(
-            f"A follow-up time needs a yes/no outcome. Name the event in {outcome.name!r} with --positive."
+            f"A follow-up time needs a yes/no outcome. Name the event in {outcome.name!r} (--positive)."
         )
     return found
 
@@ -120,8 +120,8 @@ def named_subjects(table: Table, outcome: Outcome, name: str) -> Subjects:
     subjects = subjects_from(table, name)
     if (count := len(np.unique(subjects.of_row[~np.isnan(outcome.values)]))) < FEWEST_GROUPS:
         raise InputError(
-            f"{table.name}: --group {name} gives only {count} subjects, and a score needs at least {FEWEST_GROUPS}. "
-            "Name the column that identifies each patient or sample."
+            f"{table.name}: {name} gives only {count} subjects (--group). "
+            f"A score needs at least {FEWEST_GROUPS}. Name the column that identifies each patient or sample."
         )
     return subjects
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pellucid.analysis.mapping.job import MapRun
 from pellucid.analysis.mapping.model import Explanation, MapModel
 from pellucid.analysis.model_files.saving import read_model
 from pellucid.analysis.predicting.job import predict_batches
@@ -25,16 +24,16 @@ from pellucid.views.predicting.report import predictions_scene
 MOST_LEVELS, MOST_NEIGHBOURS = 1000, 10
 
 
-def inputs_of(run: MapRun) -> list[dict[str, Any]]:
+def inputs_of(model: MapModel) -> list[dict[str, Any]]:
     """The model's columns, the most important first."""
     inputs = []
-    for place in np.argsort(-run.model.importance, kind="stable"):
-        feature, values = run.model.schema.features[place], run.values[:, place]
+    for place in np.argsort(-model.importance, kind="stable"):
+        feature, (low, *_, high) = model.schema.features[place], model.arrays.ranges.extremes[:, place]
         field: dict[str, Any] = {"name": feature.name, "kind": feature.kind}
         if feature.kind == "category":
             field["levels"] = sorted(feature.levels[:MOST_LEVELS])
-        elif feature.kind == "number" and len(known := values[np.isfinite(values)]):
-            field |= {"min": float(known.min()), "max": float(known.max())}
+        elif feature.kind == "number" and np.isfinite(high - low):
+            field |= {"min": float(low), "max": float(high)}
         inputs.append(field)
     return inputs
 

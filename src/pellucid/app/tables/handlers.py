@@ -13,12 +13,13 @@ from starlette.routing import Route
 
 from pellucid.app.bodies import json_object
 from pellucid.app.tables import choices, recipes
-from pellucid.app.tables.choices import OBJECT, SWITCH, TEXT, checked
+from pellucid.app.tables.choices import OBJECT, SWITCH, TEXT, Shape, checked
 from pellucid.app.tables.files import MODEL, download_name, files_of
 from pellucid.app.tables.jobs import Jobs
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analysis, NotKeptError
 lazy from pellucid.data.examples import EXAMPLES
+lazy from pellucid.views.flags import without_flags
 
 Handler = Callable[[Request, Jobs], Awaitable[Any]]
 MOST_TYPED_CASES = 100
@@ -32,6 +33,8 @@ def _route(method: str, path: str, status: int = 200) -> Callable[[Handler], Han
                 answer = await handler(request, request.app.state.table_jobs)
             except NotKeptError as error:
                 raise HTTPException(404, str(error)) from None
+            except InputError as error:
+                raise InputError(without_flags(str(error))) from None
             return answer if isinstance(answer, Response) else JSONResponse(answer, status)
 
         routes.append(Route(f"/api{path}", endpoint, methods=[method]))
@@ -84,14 +87,20 @@ async def delete_table(request: Request, jobs: Jobs) -> Any:
 
 @_route("POST", "/tables/{id}/preview")
 async def preview_table(request: Request, jobs: Jobs) -> Any:
+    return await _ask_about_table("preview", request, jobs, {})
+
+
+@_route("POST", "/tables/{id}/overview")
+async def explore_table(request: Request, jobs: Jobs) -> Any:
+    return await _ask_about_table("overview", request, jobs, {"page": SWITCH})
+
+
+async def _ask_about_table(task: str, request: Request, jobs: Jobs, more: dict[str, Shape]) -> Any:
     upload = await to_thread(jobs.store.upload, request.path_params["id"])
-    body = checked(await json_object(request), {"reading": OBJECT, "options": OBJECT})
-    return await jobs.ask(
-        "preview",
-        source=jobs.store.source(upload),
-        reading=choices.checked_reading(body.get("reading", {})),
-        options=checked(body.get("options", {}), choices.MAPPING),
-    )
+    body = checked(await json_object(request), {"reading": OBJECT, "options": OBJECT} | more)
+    body["reading"] = choices.checked_reading(body.get("reading", {}))
+    body["options"] = checked(body.get("options", {}), choices.MAPPING)
+    return await jobs.ask(task, source=jobs.store.source(upload), **body)
 
 
 @_route("GET", "/analyses")
@@ -157,10 +166,16 @@ def _are_cases(given: Any) -> bool:
 
 def _listed(analysis: Analysis, jobs: Jobs) -> dict[str, Any]:
     progress = jobs.progress.get(analysis.id) if analysis.state == "running" else None
-    return asdict(jobs.current(analysis)) | {"progress": progress, "files": files_of(analysis)}
+    return asdict(jobs.current(analysis)) | {
+        "job": analysis.job,
+        "progress": progress,
+        "files": files_of(analysis),
+    }
 
 
 async def _described(analysis: Analysis, jobs: Jobs) -> dict[str, Any]:
+    if analysis.job == "open":
+        return _listed(analysis, jobs) | {"command": None, "python": None}
     parent = await to_thread(jobs.store.get, analysis.model) if analysis.model else None
     return _listed(analysis, jobs) | {
         "command": recipes.command(analysis, parent),

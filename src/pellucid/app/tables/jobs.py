@@ -9,6 +9,7 @@ from pellucid.app.child import Child
 from pellucid.app.tables.files import MODEL
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analyses, Analysis
+lazy from pellucid.views.flags import without_flags
 
 IDLE_SECONDS = 120
 
@@ -65,7 +66,7 @@ class Jobs:
                 if await asyncio.to_thread(self.store.start, analysis.id):
                     await self._run(analysis)
             except InputError as error:
-                await self._fail(analysis.id, str(error))
+                await self._fail(analysis.id, without_flags(str(error)))
             except (OSError, sqlite3.Error) as error:
                 await self._fail(analysis.id, f"The analysis could not be saved ({error}).")
             finally:
@@ -82,9 +83,7 @@ class Jobs:
             arguments["model"] = str(self.store.folder(analysis.model) / MODEL)
         progress = self.progress[analysis.id] = {"stage": "Starting", "done": 0}
         try:
-            summary = await self._runner.ask(
-                "predict" if analysis.model else "map", arguments, progress.update
-            )
+            summary = await self._runner.ask(analysis.job, arguments, progress.update)
         finally:
             await self._runner.stop()
         await asyncio.to_thread(self.store.finish, analysis.id, summary)

@@ -1,17 +1,22 @@
 """The analyses, which write their files into a folder. Only the child process imports this."""
 
 import json
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
+from pellucid.analysis.mapping.export import score_dict
 from pellucid.analysis.mapping.fit import Progress
 from pellucid.analysis.mapping.job import map_with_model
+from pellucid.analysis.mapping.model import MapModel
 from pellucid.analysis.model_files.saving import read_model
 from pellucid.analysis.predicting.export import predictions_dict
 from pellucid.analysis.predicting.job import predict_batches
+from pellucid.analysis.predicting.on_map import training_result
 from pellucid.api.mapping.table import TableMap
 from pellucid.app.tables import files
 from pellucid.app.tables.cases import inputs_of
@@ -21,8 +26,9 @@ from pellucid.data.options import ReadOptions
 from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.data.writing import rows_writer, write_atomically
+from pellucid.errors import InputError
 from pellucid.render.html import page_answers, render_page
-from pellucid.views.mapping.report import map_scene
+from pellucid.views.mapping.report import map_scene, model_summary
 from pellucid.views.predicting.report import predictions_scene
 
 Settings = dict[str, Any]
@@ -37,9 +43,30 @@ def make_map(progress: Progress, source: str, reading: Settings, options: Settin
     _write_reports(place, lambda row_data: map_scene(run.result, row_data), result)
     mapped.save_rows(place / files.ROWS)
     mapped.save_model(place / files.MODEL)
-    write_atomically(place / files.INPUTS, json.dumps({"inputs": inputs_of(run)}, allow_nan=False))
+    _write_inputs(place, run.model, [x.name for x in run.result.table.columns if x.kind in ("id", "text")])
     summary = {name: result[name] for name in ("rows", "target", "signal", "score")}
     return summary | {"subgroups": len(result["subgroups"])}
+
+
+def open_model(progress: Progress, source: str, folder: str) -> Settings:
+    progress("Reading the model", 0.3)
+    name = Path(source).name
+    try:
+        model = read_model(source).model
+    except InputError as error:  # the user knows the file by its name, not by its place in the workspace
+        raise InputError(str(error).replace(source, name)) from None
+    if not isinstance(model, MapModel):
+        raise InputError(
+            f"{name} holds a classic learner, not a map. Use it with the command pellucid predict."
+        )
+    trained, place = training_result(model, Table(name, pl.DataFrame(), pl.DataFrame(), ())), _created(folder)
+    shutil.copyfile(source, place / files.MODEL)
+    write_atomically(place / files.SCENE, page_answers(model_summary(trained)))
+    _write_inputs(place, model, [])
+    return {
+        "rows": len(model.position), "target": model.outcome.name, "signal": model.signal,
+        "score": score_dict(model.score), "subgroups": len(model.hierarchy.default_ids()),
+    }  # fmt: skip
 
 
 def predict_file(
@@ -65,6 +92,12 @@ def predict_file(
 def _created(folder: str) -> Path:
     Path(folder).mkdir(parents=True)
     return Path(folder)
+
+
+def _write_inputs(folder: Path, model: MapModel, names: list[str]) -> None:
+    write_atomically(
+        folder / files.INPUTS, json.dumps({"inputs": inputs_of(model), "names": names}, allow_nan=False)
+    )
 
 
 def _write_reports(folder: Path, scene_of: Callable[[bool], Any], result: Settings) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from pellucid.analysis.exploring.columns import DAY, ColumnSummary
 from pellucid.analysis.exploring.job import date_text
 from pellucid.analysis.exploring.target import Breakdown, Target
+from pellucid.views.flags import without_flags
 from pellucid.views.scene import Card, Cards, Histogram, Share
 from pellucid.views.wording import counted, digits_to_part, number, percent
 
@@ -55,7 +56,7 @@ def column_card(column: ColumnSummary, row_data: bool) -> Card:
     gaps = f"{column.missing:,} missing ({percent(column.missing / (column.missing + column.filled))})"
     summary = f"{column.distinct:,} distinct · {gaps if column.missing else 'none missing'}"
     if not _describable(column, row_data):
-        why = column.reason or "it has too few values"
+        why = without_flags(column.reason or "it has too few values")
         return Card(column.name, column.kind, summary, note=f"Not drawn: {why}.")
     if (spread := column.spread) is None or column.commonest:
         note = f"{counted(column.infinite, 'infinite value')}." if column.infinite else ""
@@ -142,7 +143,7 @@ def target_cards(target: Target, row_data: bool) -> Cards:
 
     cards = that_fit(map(card, breakdowns))
     if len(cards) < len(breakdowns):
-        caption += f" The strongest {len(cards):,} columns fit in this file; --json has them all."
+        caption += f" The strongest {len(cards):,} columns fit in this file; the JSON has them all."
     return Cards(cards, tuple(legend), name, caption=caption)
 
 

@@ -21,11 +21,13 @@ def shape(result: Exploration) -> str:
 def findings(result: Exploration) -> tuple[str, ...]:
     gaps = result.incomplete_rows
     complete = (
-        f"{percent(gaps / len(result.positions))} of the rows have a gap" if gaps else "no cell is missing"
+        f"{percent(gaps / len(result.positions))} of the rows have an empty cell"
+        if gaps
+        else "no cell is missing"
     )
     return (
         f"The table has {shape(result)}, and {complete}.",
-        *(_about_target(result.target) if result.target else ()),
+        *(_about_target(result.target, result.telltales) if result.target else ()),
         *_about_duplicates(result),
         *_about_columns(result.columns),
         *_about_links(result),
@@ -50,7 +52,7 @@ def headline_figures(result: Exploration) -> Figures:
     return Figures(figures, width="third")
 
 
-def _about_target(target: Target) -> Iterator[str]:
+def _about_target(target: Target, telltales: tuple[str, ...]) -> Iterator[str]:
     name, tries = target.column.name, len(target.breakdowns) + 1
     real = [each for each in target.breakdowns if each.link.beyond_chance(tries)]
     if real:
@@ -60,6 +62,8 @@ def _about_target(target: Target) -> Iterator[str]:
         yield f"No single column goes with {name} more than chance would explain."
     if perfect := [each.column.name for each in real if each.link.strength >= NEARLY_THE_SAME]:
         yield f"{name} can almost be read off from {listed(perfect)}: check what was known before the outcome."
+    if telltales:
+        yield f"Whether there is a value in {listed(telltales)} gives {name} away: check what was known before it."
     if target.classes and (share := min(target.class_sizes) / sum(target.class_sizes)) < 0.2 / len(
         target.classes
     ):
@@ -73,7 +77,7 @@ def _about_duplicates(result: Exploration) -> Iterator[str]:
         yield f"Removed {counted(result.removed, 'duplicate row')}, keeping the first of each."
     elif result.duplicates:
         share = percent(result.duplicates / len(result.positions))
-        yield f"It has {counted(result.duplicates, 'duplicate row')} ({share}), which --drop-duplicates removes."
+        yield f"It has {counted(result.duplicates, 'duplicate row')} ({share}), still counted (--drop-duplicates)."
     if result.duplicates_but_for_ids:
         ids = listed([column.name for column in result.columns if column.kind == "id"])
         yield f"Ignoring {ids}, an earlier row is repeated by {counted(result.duplicates_but_for_ids, 'row')}."

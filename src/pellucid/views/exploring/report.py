@@ -16,6 +16,7 @@ from pellucid.views.exploring.columns import (
 )
 from pellucid.views.exploring.findings import findings, headline_figures
 from pellucid.views.exploring.rows import embedded_rows, first_rows
+from pellucid.views.flags import scene_without_flags
 from pellucid.views.scene import Cards, Grid, Heatmap, Panel, Scene, Section, Text, Workbench
 from pellucid.views.sharing import NOTES_WITHHELD, WITH_ROWS, file_stem, without_cells
 
@@ -34,7 +35,7 @@ def explore_scene(result: Exploration, row_data: bool = True) -> Scene:
     cards = Cards(that_fit(column_card(column, row_data) for column in result.columns))
     columns = result.columns[: len(cards.cards)]
     limit = (
-        f"The first {len(columns):,} columns; --json has them all."
+        f"The first {len(columns):,} columns; the JSON has them all."
         if len(columns) < len(result.columns)
         else ""
     )
@@ -58,13 +59,14 @@ def explore_scene(result: Exploration, row_data: bool = True) -> Scene:
     if notes and not row_data:
         notes = (NOTES_WITHHELD,)
     sections.append(Section("Summary statistics", (table, *_reading(notes)), limit, "Statistics"))
-    return Scene(
+    scene = Scene(
         "Table overview",
         result.table.name,
         tuple(sections),
         WITH_ROWS if row_data else WITHOUT_ROWS,
         {"rows": rows} if rows else {},
     )
+    return scene_without_flags(scene)
 
 
 def explore_summary(result: Exploration) -> Scene:

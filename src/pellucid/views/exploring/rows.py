@@ -38,7 +38,7 @@ def first_rows(result: Exploration) -> Grid:
     )
     captions = [f"The first {len(shown)} columns."] if len(shown) < len(allowed) else []
     if hidden := [c.name for c in result.columns if c.identifying and c.name not in result.ids]:
-        captions.append(f"Kept out of this file unless named with --id: {listed(hidden)}.")
+        captions.append(f"Kept out of this file unless chosen to name the rows (--id): {listed(hidden)}.")
     numeric = tuple(place for place, column in enumerate(shown, 1) if column.kind == "number")
     header = ("Row", *(column.name for column in shown))
     return Grid(header, rows, (0, *numeric), one_line=True, title="First rows", caption=" ".join(captions))

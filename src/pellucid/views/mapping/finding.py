@@ -3,18 +3,17 @@
 import numpy as np
 
 from pellucid.analysis.mapping.notes import unlabelled_rows
-from pellucid.analysis.mapping.result import Estimate, MapResult, Outcome, Score, Subgroup
+from pellucid.analysis.mapping.result import METRIC_WORDS, Estimate, MapResult, Outcome, Score, Subgroup
 from pellucid.views.scene import Figure, Figures, Text
 from pellucid.views.wording import counted, digits_to_part, listed, number, percent
 
-METRIC_NAMES = {"auc": "AUC", "accuracy": "Accuracy", "r2": "R²"}
 UNSTABLE_BELOW = 0.6
 
 
 def finding(result: MapResult) -> Text:
     paragraphs = [_verdict(result), f"{_outcome_sentence(result.outcome)} {_score_sentence(result)}"]
     if result.signal:
-        paragraphs.append(_subgroup_sentences(result))
+        paragraphs += _subgroup_paragraphs(result)
     else:
         paragraphs.append(
             "So no subgroups are reported, and shapes on the map should not be read as findings. "
@@ -32,7 +31,7 @@ def headline_figures(result: MapResult) -> Figures:
     used = counted(sum(column.used for column in result.columns), "column") + " used"
     figures = (
         Figure(
-            METRIC_NAMES[score.metric],
+            metric_title(score),
             score_text(score, score.estimate.value),
             f"95% interval {score_interval(score)}; chance {score_text(score, score.chance)}",
         ),
@@ -56,6 +55,11 @@ def event_name(outcome: Outcome) -> str:
 
 def event_share(outcome: Outcome) -> float:
     return float(np.average(outcome.values == outcome.positive, weights=outcome.weights()))
+
+
+def metric_title(score: Score) -> str:
+    word = METRIC_WORDS[score.metric]
+    return word[0].upper() + word[1:]
 
 
 def score_text(score: Score, value: float) -> str:
@@ -131,15 +135,11 @@ def _score_sentence(result: MapResult) -> str:
     )
 
 
-def _subgroup_sentences(result: MapResult) -> str:
+def _subgroup_paragraphs(result: MapResult) -> list[str]:
     groups, outcome = default_subgroups(result), result.outcome
     if not groups:
-        return "The rows do not fall into distinct subgroups."
+        return ["The rows do not fall into distinct subgroups."]
     sentences = [f"The rows fall into {counted(len(groups), 'subgroup')}."]
-    if gradient := result.hierarchy.gradient_columns:
-        sentences.append(
-            f"Their borders include cuts along a gradient in {listed(gradient)}, with no natural gap."
-        )
     measured = [group for group in groups if np.isfinite(group.outcome.value)]
     if outcome.classes and outcome.positive is None:
         largest = max(groups, key=lambda group: group.size)
@@ -152,12 +152,23 @@ def _subgroup_sentences(result: MapResult) -> str:
             f"{estimate_texts(outcome, group.outcome)[0]} in {_named(group)}"
             for group in (ordered[0], ordered[-1])
         )
-        measure = "The event rate" if outcome.classes else f"The average {outcome.name}"
+        measure = (
+            f"The share with {event_name(outcome)}" if outcome.classes else f"The average {outcome.name}"
+        )
         sentences.append(f"{measure} runs from {low} to {high}.")
+    return [" ".join(sentences), _subgroup_cautions(groups, result.hierarchy.gradient_columns)]
+
+
+def _subgroup_cautions(groups: list[Subgroup], gradient: tuple[str, ...]) -> str:
+    sentences = ["Subgroups are leads to confirm in new data, not causes or diagnoses."]
+    if gradient:
+        sentences.append(
+            f"Their borders include cuts along a gradient in {listed(gradient)}, with no natural gap: "
+            "rows on either side of such a cut are much alike."
+        )
     if unstable := [str(group.id) for group in groups if group.stability < UNSTABLE_BELOW]:
         which = f"Subgroups {listed(unstable, 8)} are" if unstable[1:] else f"Subgroup {unstable[0]} is"
         sentences.append(f"{which} unstable: another sample could be divided differently.")
-    sentences.append("Subgroups are leads to confirm in new data, not causes.")
     return " ".join(sentences)
 
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from pellucid.analysis.mapping.result import ColumnUse, MapResult
 from pellucid.data.notes import quoted
+from pellucid.views.flags import scene_without_flags
 from pellucid.views.mapping.finding import (
-    METRIC_NAMES,
     default_subgroups,
     finding,
     headline_figures,
+    metric_title,
     score_interval,
     score_text,
 )
@@ -25,6 +26,7 @@ from pellucid.views.wording import counted, listed, percent
 
 MOST_IMPORTANCE_BARS = 15
 OPTIMISTIC = "Optimistic: in-sample map, which can separate even random labels"
+CHOSEN_HERE = "The same rows chose the subgroups, which widens the gaps."
 WITHOUT_ROWS = "This file holds no row-level data: only summaries and a binned picture."
 
 
@@ -35,7 +37,7 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
     sections = [
         Section("", (finding(result), *_warnings(result), headline_figures(result)), short_title="Finding"),
         _explorer_section(result, rows) if rows else _binned_section(result),
-        *survival_sections(result, row_data),
+        *survival_sections(result.outcome, result.hierarchy.labels(), row_data, CHOSEN_HERE),
         Section(
             "How good are the predictions?",
             performance_panels(result, row_data),
@@ -56,13 +58,14 @@ def map_scene(result: MapResult, row_data: bool = True) -> Scene:
         ),
         Section("Methods", (Text((without_cells(result.methods),), "quotable"),), short_title="Methods"),
     ]
-    return Scene(
+    scene = Scene(
         f"Map of {result.outcome.name}",
         result.table.name,
         tuple(sections),
         WITH_ROWS if rows else WITHOUT_ROWS,
         {"points": rows.points, "evidence": rows.evidence} if rows else {},
     )
+    return scene_without_flags(scene)
 
 
 def map_picture(result: MapResult, row_data: bool = True) -> Scene:
@@ -71,7 +74,9 @@ def map_picture(result: MapResult, row_data: bool = True) -> Scene:
     section = _explorer_section(result, rows) if rows else _binned_section(result)
     section = replace(section, title="", panels=(*section.panels, *_warnings(result)))
     data: dict[str, object] = {"points": rows.points} if rows else {}
-    return Scene(f"Map of {result.outcome.name}", result.table.name, (section,), data=data)
+    return scene_without_flags(
+        Scene(f"Map of {result.outcome.name}", result.table.name, (section,), data=data)
+    )
 
 
 def map_summary(result: MapResult) -> Scene:
@@ -84,6 +89,12 @@ def map_summary(result: MapResult) -> Scene:
     if result.notes:
         panels.append(Text(result.notes, "list", title="Notes"))
     return Scene(f"Map of {result.outcome.name}", result.table.name, (Section("", tuple(panels)),))
+
+
+def model_summary(trained: MapResult) -> Scene:
+    """What a saved model still knows of its map."""
+    lacking = "A model file does not keep its report's warnings. Ask for that report before relying on it."
+    return map_summary(replace(trained, notes=(lacking,)))
 
 
 def _ranked_inputs(result: MapResult) -> list[ColumnUse]:
@@ -157,7 +168,7 @@ def _trial_table(result: MapResult) -> Grid:
     header = (
         "Forest",
         "Trees",
-        f"{METRIC_NAMES[result.score.metric]} (95% interval)",
+        f"{metric_title(result.score)} (95% interval)",
         "Seconds",
         "Subgroups",
     )

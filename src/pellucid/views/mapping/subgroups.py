@@ -113,7 +113,9 @@ def _outcome_text(result: MapResult, group: Subgroup) -> str:
 def _group(result: MapResult, group: Subgroup, anchor: tuple[float, float] | None) -> Group:
     rule = group.rule
     details = [f"Stability {group.stability:.2f}: how well it recurs in resampled rows, from 0 to 1."]
-    if rule.fits:
+    if rule.fits and rule.precision == rule.recall == 1:
+        details.insert(0, "The rule matches exactly these rows: its precision and recall are 100%.")
+    elif rule.fits:
         value, interval = estimate_texts(result.outcome, rule.outcome)
         details[:0] = [
             f"The rule matches {rule.matched:,} rows. {percent(rule.precision)} of them are in this subgroup "

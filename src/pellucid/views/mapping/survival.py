@@ -3,21 +3,23 @@
 import numpy as np
 
 from pellucid.algorithms.survival import Curve
-from pellucid.analysis.mapping.result import MapResult
-from pellucid.views.mapping.finding import default_subgroups
+from pellucid.analysis.mapping.result import Outcome
+from pellucid.views.mapping.pictures import SMALLEST_BIN
 from pellucid.views.scene import Axis, Grid, Line, Lines, Section
 from pellucid.views.wording import number
 
 STEPS, COARSE_STEPS = 300, 12
 
 
-def survival_sections(result: MapResult, row_data: bool) -> list[Section]:
-    follow_up = result.outcome.follow_up
+def survival_sections(outcome: Outcome, labels: np.ndarray, row_data: bool, remark: str) -> list[Section]:
+    """`labels` holds each row's subgroup. Without `row_data`, one of very few rows has no curve."""
+    follow_up = outcome.follow_up
     if follow_up is None:
         return []
-    labels = result.hierarchy.labels()
+    ids, sizes = np.unique(labels[(labels > 0) & ~np.isnan(follow_up.event)], return_counts=True)
     curves = {
-        f"Subgroup {g.id}": (follow_up.curve(labels == g.id), g.id - 1) for g in default_subgroups(result)
+        f"Subgroup {id_}": (follow_up.curve(labels == id_), id_ - 1)
+        for id_ in ids[sizes >= (1 if row_data else SMALLEST_BIN)].tolist()
     }
     curves["All rows"] = (follow_up.curve(np.ones(len(labels), bool)), -1)
     end = float(curves["All rows"][0].time[-1])
@@ -31,7 +33,7 @@ def survival_sections(result: MapResult, row_data: bool) -> list[Section]:
         Axis("Still without the event", (0, 1), True),
         (*lines, horizon),
         title="Kaplan-Meier curves",
-        caption="A curve's right end rests on few rows. The same rows chose the subgroups, which widens the gaps.",
+        caption=f"A curve's right end rests on few rows. {remark}",
         width="half",
     )
     marks = [follow_up.horizon * part for part in (0, 0.5, 1, 1.5, 2) if follow_up.horizon * part <= end]

@@ -10,17 +10,19 @@ from pellucid.analysis.predicting.job import Predictions
 from pellucid.analysis.predicting.on_map import overlay, training_result
 from pellucid.analysis.predicting.validation import Validation
 from pellucid.views.fields import Field, narrow
+from pellucid.views.flags import scene_without_flags
 from pellucid.views.mapping.performance import performance_panels
 from pellucid.views.mapping.pictures import MAP_X, MAP_Y, SMALLEST_BIN, binned_map, sample_rows
 from pellucid.views.mapping.report import OPTIMISTIC, WITHOUT_ROWS
 from pellucid.views.mapping.rows import Points, embedded_rows
 from pellucid.views.mapping.subgroups import linked_groups
+from pellucid.views.mapping.survival import survival_sections
 from pellucid.views.predicting.summary import (
     WARNING_TITLE,
     calibration_table,
     comparison_table,
     finding,
-    first_predictions,
+    leading_predictions,
     subgroup_tables,
     title,
 )
@@ -28,6 +30,7 @@ from pellucid.views.scene import Explorer, Lines, Panel, Scene, Section, Text
 from pellucid.views.sharing import WITH_ROWS, file_stem, without_cells
 from pellucid.views.wording import counted
 
+CHOSEN_BEFORE = "These are the new rows alone, in subgroups that were chosen without them."
 MOST_NEW_ROWS, BACKDROP_ROWS = 5000, 3000
 
 
@@ -47,22 +50,25 @@ def predictions_scene(result: Predictions, row_data: bool = True) -> Scene:
     opening: list[Panel] = [finding(result)]
     if result.warnings:
         opening.append(Text(tuple(map(without_cells, result.warnings)), "warning", title=WARNING_TITLE))
+    if row_data:
+        opening.append(leading_predictions(result))
     sections, data = [Section("", tuple(opening), short_title="Finding")], dict[str, object]()
     if isinstance(model, MapModel):
         section, data = _explorer(result, model) if row_data else (_binned(result, model), data)
         sections.append(section)
-    elif row_data:
-        sections.append(Section("", (first_predictions(result),)))
     if result.validation:
         panels = _validation_panels(result, result.validation, row_data)
         lead = "The model is frozen: nothing was fitted to the new rows."
         sections.append(Section("Does the model hold up?", panels, lead, "Validation"))
+        if isinstance(model, MapModel):
+            labels = result.sample.answers.columns["subgroup"]
+            sections += survival_sections(result.validation.outcome, labels, row_data, CHOSEN_BEFORE)
     if tables := subgroup_tables(result, 0 if row_data else SMALLEST_BIN):
         sections.append(Section("Subgroups", (replace(tables[0], title=""),), short_title="Subgroups"))
     if result.notes and row_data:
         sections.append(Section("Notes", (Text(tuple(map(without_cells, result.notes)), "list"),)))
     notice = f"{WITH_ROWS} It also holds training rows' outcomes." if row_data else WITHOUT_ROWS
-    return Scene(title(result), name, tuple(sections), notice, data)
+    return scene_without_flags(Scene(title(result), name, tuple(sections), notice, data))
 
 
 def _explorer(result: Predictions, model: MapModel) -> tuple[Section, dict[str, object]]:

@@ -1,21 +1,25 @@
 """Predictions and their validation in words and tables."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pellucid.analysis.mapping.model import MapModel
-from pellucid.analysis.mapping.result import Estimate, Outcome, Score
+from pellucid.analysis.mapping.result import METRIC_WORDS, Estimate, Outcome, Score
 from pellucid.analysis.predicting.job import Predictions
+from pellucid.analysis.predicting.sample import Sample
 from pellucid.analysis.predicting.validation import Agreement, Validation
 from pellucid.views.mapping.finding import (
-    METRIC_NAMES,
     estimate_texts,
     event_name,
+    metric_title,
     score_interval,
     score_text,
 )
 from pellucid.views.scene import Grid, Panel, Scene, Section, Text
 from pellucid.views.wording import counted, listed, number, percent
 
+MOST_LEADING = 10
 WARNING_TITLE = "Read this before relying on the predictions"
 
 
@@ -27,7 +31,8 @@ def predictions_summary(result: Predictions, first_rows: bool) -> Scene:
         panels += [comparison_table(result, validation), calibration_table(validation)]
     panels += subgroup_tables(result)
     if first_rows:
-        panels.append(first_predictions(result))
+        hint = f"--rows FILE writes all {result.rows:,}." * (result.rows > len(result.first.rows))
+        panels.append(replace(first_predictions(result), caption=hint))
     if result.notes:
         panels.append(Text(result.notes, "list", title="Notes"))
     return Scene(title(result), result.sample.table.name, (Section("", tuple(panels)),))
@@ -62,10 +67,12 @@ def finding(result: Predictions) -> Text:
 
 
 def _score_sentences(then: Score, validation: Validation | None, outcome: Outcome) -> str:
-    metric = METRIC_NAMES[then.metric]
+    metric = METRIC_WORDS[then.metric]
     if validation is None or (now := validation.score) is None:
-        advice = "" if validation else f" A table that holds {outcome.name} is also validated."
-        return f"{metric} in training was {_scored(then)}.{advice}"
+        advice = (
+            "" if validation else f" To check it on new rows, give a table that holds {outcome.name} too."
+        )
+        return f"The model's {metric} on rows that it had not seen was {_scored(then)}.{advice}"
     # Two independent 95% intervals differ when the gap exceeds their facing halves added in quadrature.
     low, high = sorted((now.estimate, then.estimate))
     if high.value - low.value <= np.hypot(low.high - low.value, high.value - high.low):
@@ -110,7 +117,7 @@ def comparison_table(result: Predictions, validation: Validation) -> Grid:
     predicted, observed = _measures(trained)
     rows = (
         ("Rows with an outcome", f"{validation.rows:,}", f"{np.count_nonzero(~np.isnan(trained.values)):,}"),
-        (METRIC_NAMES[then.metric], _scored(validation.score), _scored(then)),
+        (metric_title(then), _scored(validation.score), _scored(then)),
         (predicted, *(_amount(trained, side.predicted) for side in both)),
         (observed, *(_estimated(trained, side.observed) for side in both)),
     )
@@ -154,24 +161,37 @@ def subgroup_tables(result: Predictions, smallest: int = 0) -> list[Grid]:
 
 
 def first_predictions(result: Predictions) -> Grid:
-    first, outcome = result.first, result.model.outcome
-    answers, shown = first.answers, {"Row": [str(row + 1) for row in first.rows]}
+    more = result.rows > len(result.first.rows)
+    return replace(_listing(result, result.first), title="First predictions" if more else "Predictions")
+
+
+def leading_predictions(result: Predictions) -> Grid:
+    """The highest risks or values; of many classes, which have no order, the first rows."""
+    outcome, sample = result.model.outcome, result.sample
+    if outcome.classes and outcome.positive is None:
+        return first_predictions(result)
+    order = np.argsort(-sample.answers.prediction[:, outcome.positive or 0], kind="stable")[:MOST_LEADING]
+    among = f"a random {len(sample.rows):,} of the " * (len(sample.rows) < result.rows)
+    return replace(
+        _listing(result, sample.take(order)),
+        title="The highest risks" if outcome.classes else "The highest predictions",
+        caption=f"The first {len(order)} among {among}{result.rows:,} rows." * (len(order) < result.rows),
+    )
+
+
+def _listing(result: Predictions, sample: Sample) -> Grid:
+    outcome, answers = result.model.outcome, sample.answers
+    shown = {"Row": [str(row + 1) for row in sample.rows]}
     for name in result.id_columns:
-        shown[f"{name} "] = ["" if cell is None else str(cell) for cell in first.table.cells[name]]
+        shown[f"{name} "] = ["" if cell is None else str(cell) for cell in sample.table.cells[name]]
     shown["Prediction"] = [str(x) if outcome.classes else number(x, 4) for x in answers.columns["prediction"]]
     if outcome.positive is not None:
         shown["Risk"] = list(map(percent, answers.prediction[:, outcome.positive]))
     elif outcome.classes:
         places = list(map(outcome.classes.index, shown["Prediction"]))
-        shown["Probability"] = list(map(percent, answers.prediction[first.rows, places]))
+        shown["Probability"] = list(map(percent, answers.prediction[np.arange(len(places)), places]))
     if "subgroup" in answers.columns:
         shown["Subgroup"] = [str(id_) if id_ > 0 else "–" for id_ in answers.columns["subgroup"]]
     if answers.unusual.any():
         shown["Unusual"] = ["yes" if flag else "" for flag in answers.unusual]
-    more = result.rows > len(first.rows)
-    return Grid(
-        tuple(map(str.strip, shown)),
-        tuple(zip(*shown.values(), strict=True)),
-        title="First predictions" if more else "Predictions",
-        caption=f"--rows FILE writes all {result.rows:,}." if more else "",
-    )
+    return Grid(tuple(map(str.strip, shown)), tuple(zip(*shown.values(), strict=True)))

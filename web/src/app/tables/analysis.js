@@ -3,24 +3,17 @@ import { fill, h } from "../../dom.js";
 import { api } from "../api.js";
 import { casesView } from "./cases.js";
 import { deleteAnalysis } from "./listing.js";
-import {
-  allAnalyses,
-  attempt,
-  button,
-  go,
-  inPageWords,
-  isUnfinished,
-  masthead,
-  pause,
-  problemLine,
-} from "./parts.js";
+import { allAnalyses, attempt, button, go, isUnfinished, masthead, pause, problemLine } from "./parts.js";
 import { showReport } from "./report.js";
 
 const DOWNLOADS = {
   "report.html": ["Report", "One page that opens anywhere. It holds the rows' values."],
   "summary.html": ["Report without rows", "Nothing about any one row, for sharing."],
-  "rows.csv": ["Rows", "Each row with its position, subgroup and prediction."],
-  "model.pellucid": ["Model", "For pellucid predict. It holds training rows."],
+  "rows.csv": ["Rows", "Each row as it was, with its subgroup and prediction. Opens in a spreadsheet."],
+  "model.pellucid": [
+    "Model",
+    "Drop it on Tables, on any computer, to predict new cases. It holds training rows.",
+  ],
   "result.json": ["Figures", "The scores and subgroups as JSON."],
 };
 
@@ -28,7 +21,7 @@ export async function analysisPage(element, context) {
   const { parts, signal } = context;
   const path = `/api/analyses/${encodeURIComponent(parts[0])}`;
   let analysis = await api(path, { signal });
-  const { id, table, model, reading, options } = analysis;
+  const { id, job, table, model, reading, options } = analysis;
   const [problem, body] = [problemLine(), h("div.table-steps")];
   const remove = attempt(
     problem,
@@ -36,7 +29,7 @@ export async function analysisPage(element, context) {
   );
   const actions = h(
     "div.actions",
-    button("Change settings", () => go(`/new/${table.id}?from=${id}`)),
+    job !== "open" && button("Change settings", () => go(`/new/${table.id}?from=${id}`)),
     button("Delete", remove),
   );
   const back = model ? h("a", { href: `#/tables/${model}/cases` }, "← The map's new cases") : allAnalyses();
@@ -59,22 +52,22 @@ export async function analysisPage(element, context) {
     const again = attempt(problem, async () => {
       go(`/${(await api("/api/analyses", { body: { table: table.id, model, reading, options } })).id}`);
     });
-    const why = analysis.error && h("p.problem", { role: "alert" }, inPageWords(analysis.error));
+    const why = analysis.error && h("p.problem", { role: "alert" }, analysis.error);
     const title = h("h2", analysis.error ? "This analysis failed" : "This analysis was cancelled");
     const panel = h("section.panel", title, why, h("div.actions", button("Run again", again)));
-    return fill(body, panel, recipes(analysis));
+    return fill(body, panel, analysis.command && recipes(analysis));
   }
 
   const tabs = {
-    "": "Report",
-    ...(model ? {} : { cases: "New cases" }),
-    reproduce: "Download and reproduce",
+    "": job === "open" ? "Summary" : "Report",
+    ...(job !== "predict" && { cases: "New cases" }),
+    ...(job !== "open" && { reproduce: "Download and reproduce" }),
   };
   const tab = Object.hasOwn(tabs, parts[1]) ? parts[1] : "";
   const link = ([key, title]) =>
     h("a", { href: `#/tables/${id}/${key}`, "aria-current": key === tab && "page" }, title);
   body.before(h("nav.table-tabs", { "aria-label": "This analysis" }, Object.entries(tabs).map(link)));
-  if (tab === "cases") return casesView(body, id, context);
+  if (tab === "cases") return casesView(body, analysis, context);
   if (tab === "reproduce") return fill(body, downloads(path, analysis), recipes(analysis));
   element.classList.add("wide");
   const report = h("div.mounted", h("p.hint", "Opening the report…"));

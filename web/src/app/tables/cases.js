@@ -2,6 +2,7 @@
 import { fill, h } from "../../dom.js";
 import { number } from "../../format.js";
 import { api } from "../api.js";
+import { rowNamesField } from "./fields.js";
 import { keptList } from "./listing.js";
 import { attempt, button, choice, dropZone, field, go, problemLine } from "./parts.js";
 import { showReport } from "./report.js";
@@ -9,10 +10,10 @@ import { showReport } from "./report.js";
 const FIRST_FIELDS = 15;
 const MOST_SHOWN = 8; // the newest case stays on the first page of the map's table
 
-export async function casesView(element, id, context) {
+export async function casesView(element, { id, options: mapOptions }, context) {
   const { signal } = context;
-  const { inputs } = await api(`/api/analyses/${id}/inputs.json`, { signal });
-  const [problem, notes, map] = [problemLine(), h("ul.reading-notes"), h("div.mounted.map-only")];
+  const { inputs, names } = await api(`/api/analyses/${id}/inputs.json`, { signal });
+  const [problem, notes, map] = [problemLine(), h("ul.problem.case-notes"), h("div.mounted.map-only")];
   const controls = inputs.map(control);
   const fields = inputs.map((input, at) => field(input.name, controls[at], range(input)));
   let [cases, shown] = [[], null];
@@ -57,17 +58,23 @@ export async function casesView(element, id, context) {
     problem,
     h("div.actions", place, button("Clear", clear)),
   );
+  const options = { id: mapOptions.id?.filter((name) => names.includes(name)).slice(0, 1) };
   const predict = async (table) =>
-    go(`/${(await api("/api/analyses", { body: { table: table.id, model: id }, signal })).id}`);
+    go(`/${(await api("/api/analyses", { body: { table: table.id, model: id, options }, signal })).id}`);
   const hint = "It needs the same columns. If it holds the outcome too, the model is checked against it.";
   element.parentElement.classList.add("wide");
   fill(
     element,
+    h(
+      "section.panel.case-file",
+      h("h2", "A file of cases"),
+      names.length > 0 && h("div.table-fields", rowNamesField(names, options)),
+      dropZone("Drop a file of new cases, or choose one", hint, signal, predict),
+      await keptList(signal, id),
+    ),
     form,
     notes,
     map,
-    dropZone("Drop a file of new cases, or choose one", hint, signal, predict),
-    await keptList(signal, id),
   );
 }
 

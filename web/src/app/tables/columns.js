@@ -1,7 +1,7 @@
 // Each column as it was read, with its kind and its part in the map.
 import { fill, h } from "../../dom.js";
 import { count, counted } from "../../format.js";
-import { button, choice, inPageWords, LABELS } from "./parts.js";
+import { button, choice, LABELS } from "./parts.js";
 
 const KINDS = { number: "Number", category: "Category", date: "Date", text: "Text", id: "Identifier" };
 const PARTS = ["ignore", "keep", "id"];
@@ -13,10 +13,10 @@ export function columnList(reading, options, refresh) {
   const more = button("", () => draw(limit + 5 * AT_ONCE));
   const lead = h(
     "p.hint",
-    "Leave out whatever would not be known when a prediction is needed. A column that plainly gives the outcome away is left out automatically, and the report says so.",
+    "Leave out whatever would not be known when a prediction is needed. Only the plainest give-aways are left out for you.",
   );
   const element = h("section.panel", { hidden: true }, h("h2", "Columns"), lead, search, list, more);
-  let [columns, limit] = [[], AT_ONCE];
+  let [columns, limit, outcome] = [[], AT_ONCE, null];
   search.oninput = () => draw(AT_ONCE);
   search.onkeydown = (event) => event.key !== "Enter"; // which would start the map
 
@@ -35,6 +35,11 @@ export function columnList(reading, options, refresh) {
       ];
   }
 
+  function whyBarred(name) {
+    if (outcome?.follow_up?.includes(name)) return "a follow-up time, which is not known in advance";
+    return Object.hasOwn(outcome?.telltales ?? {}, name) && outcome.telltales[name];
+  }
+
   function entry({ name, kind, reason, missing, first }) {
     const role = ["target", "group", "time"].find((key) => options[key] === name);
     if (role) setPart(name, role === "group" && options.id?.includes(name) ? "id" : "");
@@ -45,10 +50,11 @@ export function columnList(reading, options, refresh) {
     };
     const told = Object.hasOwn(reading.kinds ?? {}, name) ? reading.kinds[name] : "";
     const kinds = [["", told ? "Automatic" : `${KINDS[kind] ?? "Empty"} (found)`], ...Object.entries(KINDS)];
-    const usable = ["number", "category", "date"].includes(kind);
+    const barred = !role && whyBarred(name);
+    const usable = ["number", "category", "date"].includes(kind) && !barred;
     const parts = [["", usable ? "Use" : "Not used"], ...PARTS.map((key) => [key, LABELS[key]])];
     const part = PARTS.find((key) => options[key]?.includes(name));
-    const facts = [missing > 0 && `${count(missing)} missing`, reason && inPageWords(reason)];
+    const facts = [missing > 0 && `${count(missing)} missing`, barred || reason];
     const onPart = (chosen) => {
       setPart(name, chosen);
       refresh();
@@ -65,7 +71,7 @@ export function columnList(reading, options, refresh) {
   return {
     element,
     show(read) {
-      columns = read.columns;
+      ({ columns, outcome } = read);
       [element.hidden, search.hidden] = [false, columns.length <= 15];
       if (search.hidden) search.value = "";
       draw(limit);

@@ -1,8 +1,9 @@
 // The settings of the setup page. Each control writes straight into `reading` or `options`.
 import { h } from "../../dom.js";
-import { choice, field, inPageWords, LABELS } from "./parts.js";
+import { choice, field, LABELS } from "./parts.js";
 
 const AUTOMATIC = ["", "Automatic"];
+const SUBJECT_HINT = "If one patient or sample has several rows";
 const RESHAPING = ["sheet", "encoding", "delimiter", "header"];
 
 export function readingFields(reading, refresh) {
@@ -20,7 +21,7 @@ export function readingFields(reading, refresh) {
   };
   return h(
     "div.table-fields",
-    chosen("header", { true: "Holds the names", false: "Holds values" }, JSON.parse),
+    chosen("header", { true: "Is a header", false: "Is data" }, JSON.parse),
     chosen("delimiter", { comma: "Comma", semicolon: "Semicolon", tab: "Tab", space: "Space", "|": "Bar" }),
     chosen("decimal", { ".": "Point: 1.5", ",": "Comma: 1,5" }),
     typed("missing", "Such as 999; unknown", (text) => text.split(";").filter((mark) => mark.trim())),
@@ -56,7 +57,7 @@ export function outcomeFields({ columns, outcome }, options, refresh) {
   const ofClasses = ["positive", "time", "horizon", "threshold"];
   const tasks = [AUTOMATIC, ["classification", "Classes"], ["regression", "A number"]];
   const found = outcome?.follow_up?.[0];
-  const time = options.time || outcome?.follow_up?.find((name) => !isSpokenFor(name, options));
+  const time = followUpTime(outcome, options);
   const times = [
     ["", found ? "Automatic" : "None"],
     ...pairs(others.filter(({ kind }) => kind === "number")),
@@ -72,14 +73,14 @@ export function outcomeFields({ columns, outcome }, options, refresh) {
       ]),
       outcome && [
         chosen("task", tasks, outcome.values && (outcome.values.length ? "Classes" : "A number"), ofClasses),
-        chosen("group", [AUTOMATIC, ...pairs(others)], "If one patient or sample has several rows"),
+        chosen("group", [AUTOMATIC, ...pairs(others)], SUBJECT_HINT),
       ],
       outcome?.event && [
         chosen("time", times, timeHint, ["horizon"]),
         time && typed("horizon", "In the time's units. Empty is automatic"),
       ],
     ),
-    outcome?.error && h("p.problem", { role: "alert" }, inPageWords(outcome.error)),
+    outcome?.error && h("p.problem", { role: "alert" }, outcome.error),
     (outcome?.values?.length > 0 || options.positive?.length > 0) && events(outcome, time, options, refresh),
     outcome &&
       h(
@@ -93,6 +94,29 @@ export function outcomeFields({ columns, outcome }, options, refresh) {
         ),
       ),
   ];
+}
+
+const followUpTime = (outcome, options) =>
+  options.time || outcome?.follow_up?.find((name) => !isSpokenFor(name, options));
+
+/** The only choices about a file of new cases: the model settles the rest. */
+export function caseFields({ columns }, options) {
+  const names = columns.map(({ name }) => [name, name]);
+  const setGroup = (name) => (options.group = name);
+  return h(
+    "div.table-fields",
+    rowNamesField(
+      names.map(([name]) => name),
+      options,
+    ),
+    field(LABELS.group, choice([AUTOMATIC, ...names], options.group, setGroup), SUBJECT_HINT),
+  );
+}
+
+export function rowNamesField(names, options) {
+  const choices = [["", "Their numbers"], ...names.map((name) => [name, name])];
+  const onchange = (name) => (options.id = name ? [name] : []);
+  return field(LABELS.id, choice(choices, options.id?.[0], onchange), "This column goes into the report");
 }
 
 const isSpokenFor = (name, { ignore, keep, group }) => [ignore, keep, group].flat().includes(name);
@@ -116,7 +140,11 @@ function events(outcome, time, options, refresh) {
     "fieldset.event-choice",
     h("legend", LABELS.positive),
     values.map(box),
-    values.length > 2 &&
-      h("small", "Tick some to pool them against the rest, or none to predict every class."),
+    h(
+      "small",
+      values.length > 2
+        ? "Tick some to pool them against the rest, or none to predict every class."
+        : "The report gives the risk of this value.",
+    ),
   );
 }

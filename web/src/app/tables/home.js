@@ -12,13 +12,17 @@ const EXAMPLES = {
 
 export async function homePage(element, { signal }) {
   const problem = problemLine();
-  const open = (table) => go(`/new/${table.id}`);
+  const open = async ({ id, name }) => {
+    if (!/\.pellucid$/i.test(name)) return go(`/new/${id}`);
+    go(`/${(await api("/api/analyses", { body: { table: id }, signal })).id}`);
+  };
   const example = ([name, [title, about]]) =>
     button(
       [h("b", title), h("small", about)],
       attempt(problem, () => api(`/api/tables?example=${name}`, { method: "POST", signal }).then(open)),
     );
-  const formats = "CSV, Excel, Parquet, JSON, ARFF and more. It stays on this computer.";
+  const formats =
+    "CSV, Excel, Parquet, JSON and more, or a saved .pellucid model. It stays on this computer.";
   fill(
     element,
     masthead("A map of its rows, its subgroups, and an honest score", "Map a table"),

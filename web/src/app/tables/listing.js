@@ -55,12 +55,14 @@ export async function keptList(signal, model = null) {
   return element;
 }
 
-function describe({ state, summary, options }) {
+function describe({ job, state, summary, options }) {
   if (!summary) return [options.target, STATES[state]].filter(Boolean).join(" · ");
   const { target, rows, score, signal, subgroups } = summary;
   const finding = score && [
     `${METRICS[score.metric] ?? score.metric} ${score.value?.toFixed(2) ?? "unknown"}`,
     signal ? counted(subgroups, "subgroup") : "no signal",
   ];
-  return [target, counted(rows, "row"), ...(finding ?? [])].join(" · ");
+  return [...(job === "open" ? ["Saved model"] : []), target, counted(rows, "row"), ...(finding ?? [])].join(
+    " · ",
+  );
 }

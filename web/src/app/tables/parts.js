@@ -24,12 +24,14 @@ export const LABELS = {
   id: "Names the rows",
 };
 
-/** The library's messages name options of the command; here they have labels. */
+/** For messages that still name options of the command; here they have labels. */
 export const inPageWords = (text) =>
-  text.replace(/(?<=^|\s)--(?:no-)?([a-z][a-z-]*)/g, (flag, name) => {
-    const key = name.replace("-", "_");
-    return Object.hasOwn(LABELS, key) ? `“${LABELS[key]}”` : flag;
-  });
+  text
+    .replace(/ \(--[a-z][a-z-]*(?: "[^"]*"| [^()]*)?\)/g, "")
+    .replace(/(?<=^|\s)--(?:no-)?([a-z][a-z-]*)/g, (flag, name) => {
+      const key = name.replace("-", "_");
+      return Object.hasOwn(LABELS, key) ? `“${LABELS[key]}”` : flag;
+    });
 
 export const go = (path) => (location.hash = `#/tables${path}`);
 
@@ -46,7 +48,7 @@ export function attempt(problem, action) {
       await action(event);
     } catch (error) {
       if (error.name === "AbortError") return;
-      problem.textContent = inPageWords(error.message);
+      problem.textContent = error.message;
       problem.scrollIntoView({ block: "nearest" });
     } finally {
       busy = false;
