@@ -28,8 +28,8 @@ def on_lines(lines: Iterable[int]) -> str:
 
 
 def read_as(column: str, kind: str) -> str:
-    """A remedy that serves the app's "Read as", Python's `kinds` and the command."""
-    return f'read it as {kind} (--kind "{column}={kind}")'
+    """A remedy that serves the app and Python as well as the command."""
+    return f'read it as {"an" if kind == "id" else "a"} {kind} (--kind "{column}={kind}")'
 
 
 class ColumnNotes:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pellucid.data.notes import listed
 from pellucid.errors import InputError
 
 KINDS = ("number", "category", "date", "text", "id")
@@ -36,7 +37,9 @@ class ReadOptions:
             raise InputError(f"The date pattern (--date-format) is like %d/%m/%Y, not {self.date_format!r}.")
         for column, kind in self.kinds.items():
             if kind not in KINDS:
-                raise InputError(f"The kind (--kind {column}={kind}) must be one of {', '.join(KINDS)}.")
+                raise InputError(
+                    f"The kind (--kind {column}={kind}) is {listed(KINDS, joint='or')}, not {kind!r}."
+                )
 
 
 DEFAULTS = ReadOptions()

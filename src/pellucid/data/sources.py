@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any, cast
 lazy from zipfile import ZipFile
 
 from pellucid.data import limits
@@ -61,10 +62,10 @@ def _blocks(stream: io.BufferedIOBase, size: int) -> Iterator[bytes]:
 
 
 @contextmanager
-def _opened(source: str | Path) -> Iterator[io.BufferedReader]:
+def _opened(source: str | Path) -> Iterator[io.BufferedReader[Any]]:
     try:
         if source == "-":
-            stream = io.BufferedReader(sys.stdin.buffer)  # which a caller may have replaced with any stream
+            stream = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))  # its stand-ins cannot peek
             try:
                 yield stream
             finally:

@@ -45,7 +45,7 @@ def split(text: bytes, name: str, delimiter: str | None, gap: tuple[int, int] = 
             notes.append(f"Cells are separated by {_DELIMITER_NAMES.get(delimiter, repr(delimiter))}.")
     else:
         width = usual_width(text, delimiter)
-    lines = text.count(b"\n") + (not text.endswith(b"\n"))
+    lines = _count(text, "\n") + (not text.endswith(b"\n"))
     limits.check_shape(name, lines - 1, width)
     numbers = np.arange(1, lines + 1)
     numbers[gap[0] :] += gap[1]
@@ -65,8 +65,14 @@ def split(text: bytes, name: str, delimiter: str | None, gap: tuple[int, int] = 
         csv.field_size_limit(previous_limit)
 
 
+def _count(text: bytes, sign: str) -> int:
+    """Several times quicker than bytes.count, in pieces that fit the cache."""
+    pieces = np.array_split(np.frombuffer(text, np.uint8), len(text) // 2**18 + 1)
+    return sum(int(np.count_nonzero(piece == ord(sign))) for piece in pieces)
+
+
 def without_lone_returns(text: bytes) -> bytes:
-    returns = text.count(b"\r")
+    returns = _count(text, "\r")
     if returns == text.count(b"\r\n"):
         return text
     # A return inside a quoted cell is content, unless returns are what ends this file's lines.
@@ -92,7 +98,7 @@ def _split_regular(text: bytes, delimiter: str, width: int, lines: int) -> pl.Da
         inside = 0
         if b'"' in text:
             inside = int(pl.concat(cells.get_columns()).str.count_matches(delimiter, literal=True).sum())
-        if text.count(delimiter.encode()) - inside != lines * (width - 1):
+        if _count(text, delimiter) - inside != lines * (width - 1):
             return None
     cells.columns = numbered_names(width)
     return cells

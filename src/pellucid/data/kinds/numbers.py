@@ -92,10 +92,11 @@ def _plain_forms(cells: pl.Series, values: np.ndarray) -> np.ndarray:
     number, whole = ~np.isnan(values), values == np.rint(values)
     forms = number * np.uint16(NUMBER) + (number & ~whole) * np.uint16(FRACTION | POINT)
     lengths, sizes = cells.str.len_bytes().fill_null(0).to_numpy(), np.abs(values)
+    thousandths = (sizes >= 1) & (sizes == np.minimum(sizes, 1000).round(3))  # spares most cells the pattern
     for form, candidates, pattern in (
         (PADDED, whole & (lengths > 1), r"^0[0-9]+$"),
         (HUGE, sizes >= LARGEST_EXACT, r"^[-+]?[0-9]+$"),
-        (EITHER_POINT, (lengths >= 5) & (lengths <= 8) & (sizes >= 1), r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"),
+        (EITHER_POINT, thousandths & (lengths >= 5), r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"),
     ):
         if len(places := np.flatnonzero(candidates)):
             places = places[cells.gather(places).str.contains(pattern).to_numpy()]
