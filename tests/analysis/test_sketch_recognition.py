@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -13,7 +14,8 @@ from pellucid.analysis.sketch.classifiers import CLASSIFIERS
 from pellucid.analysis.sketch.evaluation import evaluate, split
 from pellucid.analysis.sketch.features import FEATURES, far_outside, measure, rotated_box
 from pellucid.analysis.sketch.recogniser import train
-from pellucid.data.sketches.drawings import EXAMPLE, Drawing, load_drawings
+from pellucid.analysis.sketch.validation import accuracy_by_k, suspects
+from pellucid.data.sketches.drawings import EXAMPLE, PROMPTS, Drawing, load_drawings
 
 ELL = np.array([[10.0, 10], [10, 50]]), np.array([[10.0, 50], [25, 50], [40, 50]])
 STAR = (200 + 150 * np.column_stack([f(np.arange(6) * 0.8 * np.pi) for f in (np.sin, np.cos)]),)
@@ -93,14 +95,63 @@ def test_named_features_match_scikit_learn(halves):
     X, new = (measure([drawing.strokes for drawing in half], "box,width")[0] for half in halves)
     twin = make_pipeline(MinMaxScaler(), KNeighborsClassifier(7)).fit(X, [one.label for one in halves[0]])
     recogniser = train(halves[0], "box,width", k=7)
-    shares = recogniser.shares(recogniser.scale(new))[:, np.argsort(recogniser.labels)]
+    shares = recogniser.shares(recogniser.scaling.apply(new))[:, np.argsort(recogniser.labels)]
     assert shares == pytest.approx(twin.predict_proba(new), abs=1e-8)
 
 
+def test_a_weight_multiplies_a_features_differences(halves):
+    X, new = (measure([drawing.strokes for drawing in half], "box,width")[0] for half in halves)
+    scaler, labels = MinMaxScaler().fit(X), [one.label for one in halves[0]]
+    twin = KNeighborsClassifier(1).fit(scaler.transform(X) * [3, 3, 1], labels)
+    guessed = train(halves[0], "box,width", k=1, weights=[3, 1]).predict(halves[1])
+    assert guessed == twin.predict(scaler.transform(new) * [3, 3, 1]).tolist()
+    assert guessed != train(halves[0], "box,width", k=1).predict(halves[1])
+
+
+def test_the_curve_is_cross_validation_by_contributor(halves):
+    recogniser = train(halves[0], "box", ties="smallest")
+    folds, curve = PredefinedSplit(np.arange(200) // 8 % 5), accuracy_by_k(recogniser)
+    places = np.arange(200) % 8
+    scores = [
+        cross_val_score(KNeighborsClassifier(k), recogniser.points, places, cv=folds) for k in (1, 4, 50)
+    ]
+    assert [curve.accuracy[k - 1] for k in (1, 4, 50)] == pytest.approx(np.mean(scores, axis=1))
+    assert curve.accuracy[curve.best_k - 1] == max(curve.accuracy)
+    assert accuracy_by_k(train(halves[0][:8])).best_k is None
+
+
+def test_the_curve_finds_nothing_in_shuffled_labels(halves):
+    labels = np.random.default_rng(0).permutation([drawing.label for drawing in halves[0]])
+    shuffled = [replace(one, label=str(label)) for one, label in zip(halves[0], labels, strict=True)]
+    assert max(accuracy_by_k(train(shuffled)).accuracy) < 0.22
+
+
+def test_suspects_are_mislabelled_or_off_the_pad_but_not_merely_unique(halves):
+    drawings = [*halves[0], Drawing("star", STAR, "me", "Me")]
+    drawings[8] = replace(drawings[8], label="clock")
+    drawings[50] = replace(drawings[50], strokes=tuple(stroke * 4 for stroke in drawings[50].strokes))
+    assert suspects(train(drawings)) == {8: "looks like car", 50: "far outside the pad"}
+
+
 @pytest.mark.parametrize("features", [None, "width,height"])
-def test_the_curve_is_the_score_at_each_k(halves, features):
-    curve = dict(evaluate(*halves, features).curve)
-    assert [curve[k] for k in (1, 4, 50)] == [evaluate(*halves, features, k=k).accuracy for k in (1, 4, 50)]
+def test_the_neighbours_weights_add_up_to_the_shares(halves, features):
+    recogniser = train(halves[0], features)
+    for guess in (recogniser.guess(strokes) for strokes in (ELL, STAR, halves[1][0].strokes)):
+        voters = np.array([recogniser.drawings[place].label for place in guess.nearest])
+        added = {label: np.dot(guess.weights, voters == label) for label in guess.shares}
+        assert added == pytest.approx(guess.shares, abs=1e-6)
+
+
+@pytest.mark.parametrize("features", [None, "width,height"])
+def test_a_bare_line_is_sure_only_of_a_label_that_is_drawn_so(halves, features):
+    random = np.random.default_rng(0)
+    lines = [(np.linspace(*random.uniform(0, 400, (2, 2)), 30).round(),) for _ in range(30)]
+    recogniser = train([*halves[0], Drawing("fish", lines[0], "joker", "")], features)
+    assert {recogniser.guess(line).doubt for line in lines} == {"It is only a line."}
+    assert recogniser.with_drawing(Drawing("pencil", lines[1], "me", "")).guess(lines[1]).sure
+    level = [(np.array([[50, 200], [300 + n, 200 + n % 5]], float),) for n in range(13)]
+    minus = [Drawing("minus", line, str(number), "") for number, line in enumerate(level[1:])]
+    assert train([*halves[0], *minus], features).guess(level[0])[:2] == ("minus", None)
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
@@ -167,9 +218,24 @@ def test_only_ink_far_outside_the_pad_is_flagged():
     assert [far_outside([np.array([[9, 9], [x, 9]])]) for x in (420, 900, -200)] == [False, True, True]
 
 
-def test_real_drawings_give_the_published_scores(course):
-    assert abs(evaluate(*course, "width,height", k=10).right - 786) <= 3
-    assert abs(evaluate(*course, "width,height", k=50).right - 865) <= 3
+def by_whole_numbers(training, test, k):
+    """k-NN on min-max scaled width and height, with no rounding."""
+    X, new = (
+        np.array([np.ptp(np.concatenate(one.strokes), axis=0) for one in half], int)
+        for half in (training, test)
+    )
+    labels, stretch = np.array([one.label for one in training]), np.ptp(X, axis=0)[::-1]
+    places = np.array([PROMPTS.index(label) for label in labels])
+    for size in new:
+        squares = (((X - size) * stretch) ** 2).sum(axis=1)
+        order = np.lexsort((places, X[:, 1], X[:, 0], squares))
+        voters = labels[order[squares[order] <= squares[order[k - 1]]]].tolist()
+        yield max(voters, key=voters.count)
+
+
+@pytest.mark.parametrize("k", [10, 50])
+def test_real_drawings_are_guessed_as_exact_arithmetic_guesses_them(course, k):
+    assert list(evaluate(*course, "width,height", k=k).predictions) == list(by_whole_numbers(*course, k))
 
 
 def test_the_default_recognises_real_drawings(course):

@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 from app.running import RunningApp
 from app.studio_data import API, class_zip, from_pad, get, imported, listed, post
+from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 
 from pellucid.app.sketches import answers, studio
-from pellucid.app.sketches.recognising import USUAL
-from pellucid.data.sketches.drawings import read_drawings
+from pellucid.app.sketches.studio import USUAL
+from pellucid.data.sketches.drawings import PROMPTS, read_drawings
 from pellucid.data.sketches.generating import generate_sketches
 from pellucid.store.drawings import DrawingStore
 from pellucid.store.workspace import Workspace
@@ -35,7 +36,7 @@ def empty(server):
     for contributor in get(server, "drawings", source="own")["contributors"]:
         server.owner.delete(f"{API}contributors/{contributor['id']}").raise_for_status()
     server.owner.delete(API + "teach")
-    server.owner.put(API + "settings", json={"live": False})
+    server.owner.put(API + "settings", json={"live": False, "labels": PROMPTS})
     return server
 
 
@@ -93,10 +94,41 @@ def test_predictions_and_regions_match_scikit_learn(app):
     X, test = np.column_stack([points["x"], points["y"]]), points["test"]
     reference = KNeighborsClassifier(1).fit(X[~test], points["label"][~test])
     assert reference.predict(X[test]).tolist() == points["predicted"][test].tolist()
-    assert model["curve"]["accuracy"][0] == model["score"]["accuracy"]
-    regions = get(app, "regions", k=1, left=0.2, right=0.8, bottom=0, top=0.5, width=6, height=5, **SIZE)
+    view = SIZE | {"k": 1, "left": 0.2, "right": 0.8, "bottom": 0, "top": 0.5, "width": 6, "height": 5}
+    regions = get(app, "regions", **view)
     centres = [(0.25 + across / 10, 0.45 - down / 10) for down in range(5) for across in range(6)]
     assert regions["cells"] == reference.predict(centres).tolist()
+    reds = ",".join(f"0{place}0000" for place in range(8))
+    picture = app.owner.get(API + "regions.png", params=view | {"colours": reds}).content
+    assert np.array(Image.open(io.BytesIO(picture)))[:, :, 0].ravel().tolist() == regions["cells"]
+
+
+@pytest.mark.parametrize("classifier", ["knn", "network", "forest"])
+def test_a_test_drawing_is_explained_and_the_map_shaded_as_it_was_scored(app, classifier):
+    model = get(app, "model", classifier=classifier)
+    number, x, y, predicted = (model["points"][name][-1] for name in ("id", "x", "y", "predicted"))
+    guess = get(app, "guess", id=number, classifier=classifier)
+    assert guess["label"] == model["labels"][predicted]
+    assert (guess["nearest"][0]["weight"] is None) == (classifier != "knn")
+    spot = {"left": x - 1e-6, "right": x + 1e-6, "bottom": y - 1e-6, "top": y + 1e-6, "width": 1, "height": 1}
+    assert get(app, "regions", classifier=classifier, **spot)["cells"] == [predicted]
+    assert app.owner.get(API + "guess", params={"id": model["points"]["id"][0]}).status_code == 404
+
+
+def test_the_review_names_a_mislabelled_drawing_until_it_is_flagged(app):
+    slip = from_pad("1", "1700000000000", label="clock", strokes=listed(FISH))
+    app.guest.post("/class/api/drawings", json=slip).raise_for_status()
+    (suspect,) = (one for one in get(app, "review", **SIZE)["suspects"] if one["label"] == "clock")
+    assert suspect["reason"] == "looks like fish"
+    app.owner.put(f"{API}drawings/{suspect['id']}/flag", json={"flagged": True})
+    assert suspect not in get(app, "review", **SIZE)["suspects"]
+
+
+def test_generated_drawings_do_not_stand_in_for_a_classs_own_labels(empty):
+    empty.owner.put(API + "settings", json={"live": True, "labels": ["sun", "moon"]})
+    get(empty, "model")
+    answer = empty.guest.post("/class/api/guess", json={"strokes": listed(FISH)})
+    assert "First add 16 drawings" in answer.json()["error"]
 
 
 @pytest.mark.parametrize("classifier", ["knn", "network", "forest"])
@@ -142,8 +174,8 @@ def test_the_join_token_sees_no_names(app):
     assert app.guest.get("/class/api/settings").json() == {"labels": ["<b>cat", "dog"], "live": True}
     answer = app.guest.post("/class/api/guess", json=body)
     assert "Secret" not in answer.text
-    assert set(answer.json()) == {"label", "sure", "shares", "generated", "nearest"}
-    assert {tuple(near) for near in answer.json()["nearest"]} == {("label", "path")}
+    assert set(answer.json()) == {"label", "sure", "doubt", "shares", "generated", "nearest"}
+    assert {tuple(near) for near in answer.json()["nearest"]} == {("label", "path", "weight")}
     for path in ("drawings", "export", "model", "settings", "import", "guess", "teach", "contributors/1"):
         for method in ("GET", "PUT", "POST", "DELETE"):
             assert app.guest.request(method, API + path).status_code == 403
@@ -153,7 +185,7 @@ def test_the_join_token_sees_no_names(app):
 def test_bad_input_is_refused_and_an_empty_pad_has_no_guess(app):
     for change in ({"strokes": []}, {"strokes": [[[1]]]}, {"name": " "}, {"id": None}, {"label": ["x"]}):
         assert app.guest.post("/class/api/drawings", json=from_pad("1", **change)).status_code == 422
-    for query in ("model?k=0", "model?features=no", "model?classifier=no", "regions", "regions?left=nan"):
+    for query in ("model?k=0", "model?features=no", "model?classifier=no", "regions.png", "regions?left=nan"):
         assert app.owner.get(API + query).status_code == 422
     for number in ("-1", "999999", "9" * 30):
         assert app.owner.delete(f"{API}drawings/{number}").status_code == 404

@@ -77,7 +77,7 @@ def test_a_round_from_start_to_end(app, join, device):
     assert file["session"] / 1000 == pytest.approx(time.time(), abs=25 * 3600)
 
 
-def test_the_teachers_labels_stay_text_and_a_browser_is_one_contributor(app, join):
+def test_the_teachers_labels_stay_text_and_a_corrected_name_is_one_contributor(app, join):
     labels = ["<b>cat</b>", "__proto__"]
     guest = join(labels=labels)
     expect(guest.page.get_by_role("heading")).to_have_text("Draw: <b>cat</b>")
@@ -86,11 +86,28 @@ def test_the_teachers_labels_stay_text_and_a_browser_is_one_contributor(app, joi
     assert list(guest.download()[1]["drawings"]) == labels
     guest.page.reload()
     guest.press("Draw another round")
-    guest.press("Change name")
+    guest.press("Correct my name")
     guest.start("Ada L.")
     guest.draw([[5, 5], [90, 90]])
     guest.press("Next")
     assert [(name, sorted(drawn)) for name, drawn in saved(app, guest)] == [("Ada L.", [labels[0], *labels])]
+
+
+def test_each_round_and_each_person_at_one_device_has_a_file_of_its_own(app, join):
+    guest, files = join(labels=["car"]), []
+    guest.canvas.wait_for()
+    guest.page.route(SAVING, lambda route: route.abort())
+    for then in ("Draw another round", "Next person"):
+        draw_and(guest, "Finish")
+        files.append(guest.download())
+        guest.press(then)
+    guest.start("Bo")
+    draw_and(guest, "Finish")
+    files.append(guest.download())
+    guest.page.unroute(SAVING)
+    assert len({name for name, _ in files}) == 3
+    assert files[0][1]["session"] == files[1][1]["session"] != files[2][1]["session"]
+    assert saved(app, guest) == [("Ada", ["car", "car"]), ("Bo", ["car"])]
 
 
 def test_the_pad_and_its_buttons_fit_a_phone(join):

@@ -41,7 +41,7 @@ def oldest(guest, held):
 
 
 def answer(route, label, sure=True):
-    shares, nearest = [{"label": label, "share": 1}], [{"label": label, "path": "M0 0l9 9"}]
+    shares, nearest = [{"label": label, "share": 1}], [{"label": label, "path": "M0 0l9 9", "weight": 1}]
     route.fulfill(json={"label": label, "sure": sure, "shares": shares, "nearest": nearest})
 
 

@@ -10,6 +10,7 @@ import pytest
 from app.running import RunningApp
 from browser.actions import centre_of, downloaded
 from browser.sketching import DESKTOP, PHONE, visit
+from PIL import Image
 from playwright.sync_api import expect
 
 NAME = '<img src=x onerror="throw 1">Zoë'
@@ -139,6 +140,7 @@ def test_gallery_and_chart_select_each_other(teacher):
     tested.click()
     expect(page.locator('.gallery-tile[aria-pressed="true"]')).to_have_count(1)
     expect(badge).to_have_count(1)
+    expect(page.locator(".gallery-why")).to_contain_text("Taken for car with 100%")
     tested.click()
     expect(badge).to_have_count(0)
     assert fits(page)
@@ -154,6 +156,12 @@ def test_regions_follow_the_zoom_and_name_what_lies_there(teacher):
         expect(frame.locator(".tooltip")).to_contain_text(f"Region of {label}")
     teacher.press("Zoom in")
     expect(frame).to_have_attribute("data-regions", re.compile(r"^0\.22"))
+    page.get_by_label("Size of the picture").select_option("100")
+    picture = Image.open(io.BytesIO(downloaded(page, "Save the regions as PNG")))
+    assert (picture.size, picture.getpixel((0, 0))) == (
+        (100, 100),
+        (0xE0, 0x31, 0x2F),
+    )  # the second label's red
     teacher.press("Regions")
     expect(frame).to_have_attribute("data-regions", "")
 
@@ -168,6 +176,9 @@ def test_the_score_is_the_servers_for_each_choice_and_survives_a_reload(teacher,
     expect(teacher.button("width")).to_have_attribute("aria-pressed", "false")
     expect(teacher.button("k = 10")).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("img", name="Accuracy over k")).to_be_visible()
+    teacher.press("Use the best k")
+    best = app.owner.get("/api/sketch/review?features=height").json()["best_k"]
+    expect(page.get_by_role("spinbutton")).to_have_value(str(best))
     with page.expect_response(re.compile("model.*classifier=forest"), timeout=SLOW) as answer:
         page.get_by_label("Classifier").select_option("forest")
     assert answer.value.json()["classifier"] == "forest"
@@ -191,7 +202,7 @@ def test_the_drawing_moves_on_the_chart_and_can_be_corrected(teacher):
     teacher.press("Draw and guess")
     expect(point).to_have_count(1)
     page.locator(".corrections").get_by_role("button", name="fish").click()
-    expect(page.locator(".evidence .sketches li").first).to_have_text("fish")
+    expect(page.locator(".evidence .sketches bdi").first).to_have_text("fish")
     teacher.press("Forget corrections")
     expect(page.locator(".evidence")).not_to_contain_text("fish")
 

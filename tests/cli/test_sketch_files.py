@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 
+from pellucid.analysis.sketch.evaluation import split
 from pellucid.analysis.sketch.export import export_drawings
 from pellucid.cli import main
 from pellucid.data.sketches.drawings import PROMPTS, load_drawings
@@ -60,7 +61,8 @@ def test_the_export_holds_strokes_pictures_and_features_scaled_by_training_rows(
     assert np.flatnonzero(picture[:, 60] == 0).tolist() == [49, 50, 51]
     assert read("out/scaling.json")["max"] == [200, 20]
     assert read("out/testing.json")["samples"][0] == {"id": 5, "label": "car", "point": [1.5, 0]}
-    assert Path("out/training.csv").read_text().startswith("width,height,label\n0.5,0.0,car\n0.0,0.5,'=1+1\n")
+    assert Path("out/training.csv").read_text().startswith("width,height,label\n0.5,0.0,0\n0.0,0.5,1\n")
+    assert read("out/scaling.json")["labels"] == ["car", "=1+1"]
 
 
 def test_names_and_times_are_left_out_by_default():
@@ -70,6 +72,29 @@ def test_names_and_times_are_left_out_by_default():
     assert b"Contributor 1" in content
     assert b"Secret" not in content
     assert b"1700000000" not in content
+
+
+@pytest.mark.parametrize("output", ["out", "out.zip"])
+@pytest.mark.parametrize("options", [[], ["--names"]])
+def test_an_export_is_imported_whole_and_once(output, options):
+    run("export", "saved", "-o", output, *options)
+    (before, _), (after, problems) = load_drawings("saved"), load_drawings(output)
+    assert problems == []
+    assert [[one.key() for one in half] for half in split(after)] == [
+        [one.key() for one in half] for half in split(before)
+    ]
+    assert after[0].name == ("Secret 1" if options else "Contributor 1")
+    assert len(load_drawings(".")[0]) == 8
+    for workspace, first, second in (("a", output, "saved"), ("b", "saved", output)):
+        assert "Added 8" in run("import", first, workspace).stdout
+        assert "Added 0" in run("import", second, workspace).stdout
+
+
+def test_the_first_contributors_of_two_exports_stay_two_people():
+    for number in "12":
+        run("export", f"saved/{number}.json", "-o", f"{number}.zip")
+        run("import", f"{number}.zip", "both")
+    assert len(DrawingStore(Workspace("both")).gallery()) == 2
 
 
 def test_nothing_is_replaced_or_half_written():
@@ -93,16 +118,18 @@ def test_generated_drawings_are_marked_and_never_mixed_in():
     assert not any("generated" in sample for sample in read("mixed/samples.json"))
     export_drawings(generate_sketches(2), "made", "width")
     assert all(sample["generated"] for sample in read("made/samples.json"))
+    assert "generated" in run("import", "made", code=2).stderr
 
 
-def test_scikit_learn_scores_the_csv_as_we_do(real_data):
-    from pellucid import KNeighborsClassifier as Ours
-
-    run("export", real_data / "drawings/course.zip", "-o", "out", "--features", "width,height")
-    train, test = (pd.read_csv(f"out/{part}.csv") for part in ("training", "testing"))
-    y, truth = (frame.pop("label").map(PROMPTS.index) for frame in (train, test))
-    theirs = KNeighborsClassifier(50, algorithm="brute").fit(train, y).score(test, truth)
-    ours = Ours(50, ties="smallest").fit(train, y).score(test, truth)
-    print(theirs * 1984, ours * 1984)
-    assert len(test) == 1984
-    assert ours == pytest.approx(theirs, abs=3 / 1984)
+def test_scikit_learn_scores_the_csv_as_we_do():
+    run("export", "example:sketches", "-o", "out", "--features", "box")
+    training, test = (pd.read_csv(f"out/{part}.csv") for part in ("training", "testing"))
+    y, truth = training.pop("label"), test.pop("label")
+    assert [PROMPTS[place] for place in y[:8]] == [one["label"] for one in read("out/samples.json")[:8]]
+    ours = json.loads(
+        run("evaluate", "example:sketches", "--features=box", "--ties=smallest", "--json").stdout
+    )
+    assert (
+        ours["right"]
+        == (KNeighborsClassifier(10, algorithm="brute").fit(training, y).predict(test) == truth).sum()
+    )

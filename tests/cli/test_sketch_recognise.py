@@ -69,10 +69,19 @@ def test_generated_drawings_stay_out_of_a_real_score(drawings):
 
 
 def test_a_drawing_far_outside_the_pad_is_named_and_kept():
-    save("class/zz.json", 5, {"car": [SCRIBBLE * 3], "fish": [SCRIBBLE]})
+    save("class/0.json", 5, {"car": [SCRIBBLE * 3], "fish": [SCRIBBLE]})
     found = answer("evaluate class --features width")
     assert (found["outside_pad"], found["training"] + found["total"]) == (1, 162)
     assert "car from 5" in found["notes"][0]
+    assert answer("evaluate class --features width --clean")["notes"] == []
+
+
+def test_the_best_k_is_chosen_without_the_test_drawings():
+    one, other = (
+        answer(f"evaluate class --test {test} --features box -k best") for test in ("class", "new.json")
+    )
+    assert one["k"] == other["k"] == max(one["curve"], key=lambda point: point["accuracy"])["k"]
+    assert f"The best k is {one['k']}" in run("evaluate class --test class --features box -k best").stdout
 
 
 @pytest.mark.parametrize("classifier", ["knn", "network", "forest"])
@@ -107,6 +116,10 @@ def test_a_workspaces_corrections_change_guesses_but_not_the_score(drawings):
         ("evaluate class --features depth", "Choose from strokes"),
         ("evaluate class --classifier forest -k 3", "-k selects k-NN"),
         ("evaluate class -o r.png", "--features width,height"),
+        ("evaluate class -k 0", "or best"),
+        ("evaluate new.json --test class -k best", "two contributors"),
+        ("evaluate class --weights 1,2", "one weight for each"),
+        ("evaluate class --features width,height --weights 1,nan", "above 0"),
         ("evaluate new.json", "--test"),
         ("evaluate class --test new.json -o new.json", "new.json"),
         ("recognize class missing.json", "missing.json"),

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pellucid.analysis.learning.regions import region_grid
 from pellucid.analysis.sketch.recogniser import Recogniser
 from pellucid.api.figures.regions import DecisionRegions
 from pellucid.errors import InputError
@@ -15,15 +14,8 @@ def sketch_regions(recogniser: Recogniser, resolution: int) -> DecisionRegions:
             f"Decision regions need two numbers for each drawing, and these features give {count}. "
             "Try --features width,height."
         )
-
-    def decide(points: np.ndarray) -> np.ndarray:
-        return recogniser.shares(points).argmax(axis=1)
-
-    grid = region_grid(decide if recogniser.fitted else recogniser.neighbours, ((0, 1), (0, 1)), resolution)
-    columns, styles = (
-        tuple(f"{name}, scaled" for name in recogniser.columns),
-        recogniser.neighbours.y.astype(int),
-    )
+    grid, styles = recogniser.regions(((0, 1), (0, 1)), resolution), recogniser.neighbours.y.astype(int)
+    columns = tuple(f"{name}, scaled" for name in recogniser.columns)
     figure = DecisionRegions(grid, columns, np.array(recogniser.labels), recogniser.points, styles)
     figure.title += " of generated drawings" * recogniser.drawings[0].generated
     return figure

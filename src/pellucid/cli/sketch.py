@@ -17,8 +17,8 @@ lazy from pellucid.store.workspace import Workspace
 def sketch_command() -> None:
     """Import, export and recognise drawings.
 
-    DRAWINGS is a file saved from the pad, a Quick, Draw! .ndjson file, a folder or zip of those, a
-    workspace, or the generated example:sketches.
+    DRAWINGS is a file saved from the pad, a Quick, Draw! .ndjson file, a folder or zip of those, an
+    export, a workspace, or the generated example:sketches.
     """
 
 
@@ -38,13 +38,12 @@ def import_command(source: str, workspace: str) -> None:
     Example:
       pellucid sketch import downloads/ year-9
     """
-    with showing_progress("Reading drawings") as progress:
-        drawings = drawings_from(source, progress)
-        if any(drawing.generated for drawing in drawings):
-            raise InputError(
-                f"{source} holds generated drawings, which stay out of workspaces. Import real ones."
-            )
-        progress("Saving", 1)
+    drawings = drawings_from(source)
+    if any(drawing.generated for drawing in drawings):
+        raise InputError(
+            f"{source} holds generated drawings, which stay out of workspaces. Import real ones."
+        )
+    with showing_progress("Saving"):
         added = DrawingStore(Workspace(workspace)).add(drawings)
     click.echo(f"Added {counted(added, 'drawing')} to {workspace}; {len(drawings) - added:,} already there.")
 
@@ -67,10 +66,10 @@ def export_command(
     if destination and output:
         raise InputError(f"There are two outputs, {destination} and {output}. Give one.")
     output = output or destination or "sketch-data"
-    with showing_progress("Reading drawings") as progress:
-        if output.lower().endswith(".zip"):
-            check_outputs([output], [source])
-        drawings = drawings_from(source, progress)
+    if output.lower().endswith(".zip"):
+        check_outputs([output], [source])
+    drawings = drawings_from(source)
+    with showing_progress("Exporting") as progress:
         count = export_drawings(drawings, output, features, names, progress)
     kind = "generated drawing" if all(drawing.generated for drawing in drawings) else "drawing"
     click.echo(f"Wrote {counted(count, kind)} to {output}, with {'names' if names else 'pseudonyms'}.")

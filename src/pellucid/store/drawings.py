@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from pellucid.data.sketches.drawings import PROMPTS, Drawing, Strokes
+from pellucid.data.sketches.drawings import PROMPTS, Drawing, Strokes, may_be_one_person
 from pellucid.data.sketches.outlines import outline
 from pellucid.errors import InputError
 from pellucid.store.workspace import Workspace
@@ -49,7 +49,10 @@ class DrawingStore:
         added = 0
         with self._changing() as database:
             for drawing, key, columns in rows:
-                if not database.execute("SELECT 1 FROM drawings WHERE fingerprint = ?", (key,)).fetchone():
+                earlier = database.execute(
+                    f"SELECT key FROM {_JOINED} WHERE fingerprint = ?", (key,)
+                ).fetchall()
+                if not any(may_be_one_person(drawing.contributor, other) for (other,) in earlier):
                     _insert(database, drawing, None, key, columns)
                     added += 1
         return added

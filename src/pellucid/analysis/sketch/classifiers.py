@@ -1,6 +1,7 @@
 """The classifiers that a recogniser can use. Each gives a function from rows to class shares."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,17 +19,22 @@ SHARPNESS = 6  # in a projection the k nearest are all about as far, so 1 / dist
 NETWORK_UPDATES, BATCH = 600, 128
 
 
-def fit_neighbours(data: Data, k: int) -> knn.Model:
-    settings = knn.Settings(min(k, len(data.X)))
+def fit_neighbours(data: Data, settings: knn.Settings) -> knn.Model:
+    """With fewer rows than k, all of them vote."""
+    settings = replace(settings, n_neighbors=min(settings.n_neighbors, len(data.X)))
     return knn.finish(data, settings, next(knn.steps(data, settings)))
+
+
+def closeness(distances: np.ndarray) -> np.ndarray:
+    """The weights of neighbours that are listed nearest first."""
+    return ((distances[..., :1] + 1e-9) / (distances + 1e-9)) ** SHARPNESS
 
 
 def weighted_votes(model: knn.Model, X: np.ndarray, most: int) -> Iterator[np.ndarray]:
     """The class shares at each k up to `most`, when nearer rows count for much more."""
     distances, rows = nearest(model.tree, X, most)
-    weights = ((distances[:, :1] + 1e-9) / (distances + 1e-9)) ** SHARPNESS
     votes = np.zeros((len(X), model.classes))
-    for places, weight in zip(model.y[rows].astype(int).T, weights.T, strict=True):
+    for places, weight in zip(model.y[rows].astype(int).T, closeness(distances).T, strict=True):
         votes[np.arange(len(X)), places] += weight
         yield votes / votes.sum(axis=1, keepdims=True)
 

@@ -15,8 +15,15 @@ from pellucid.analysis.sketch.evaluation import split
 from pellucid.analysis.sketch.features import PAD, chosen, far_outside, measure
 from pellucid.analysis.sketch.recogniser import labels_of
 from pellucid.analysis.sketch.scaling import fit_scaling
-from pellucid.data.row_formats import defused
-from pellucid.data.sketches.drawings import Drawing, Progress, Strokes, kept_apart, silently
+from pellucid.data.sketches.drawings import (
+    EXPORTED,
+    PSEUDONYM,
+    Drawing,
+    Progress,
+    Strokes,
+    kept_apart,
+    silently,
+)
 from pellucid.data.writing import pack, write_files
 from pellucid.errors import InputError
 
@@ -47,23 +54,35 @@ def zipped(files: Iterable[File]) -> bytes:
 def data_set_files(
     drawings: Sequence[Drawing], names: bool = False, progress: Progress = silently
 ) -> Iterator[File]:
-    """samples.json, and the strokes and the picture of each id."""
+    """samples.json, the strokes and the picture of each id, and the file that an import reads."""
     drawings = _exportable(drawings)
-    numbers: dict[str, int] = {}
-    samples = []
+    disguises: dict[str, tuple[int, str]] = {}
+    samples, lines = [], []
     for place, drawing in enumerate(drawings, 1):
-        number = numbers.setdefault(drawing.contributor, len(numbers) + 1)
-        # A session's id is the time of drawing, which gives a person away as a name does.
+        # A session's id is the time of drawing, which gives a person away as a name does. The id in its place
+        # comes from their first drawing, so it differs from class to class and stays from export to export.
+        number, session = disguises.setdefault(
+            drawing.contributor, (len(disguises) + 1, PSEUDONYM + drawing.key())
+        )
         person = {"student_name": f"Contributor {number}", "student_id": number}
         if names or drawing.generated:
-            person = {"student_name": drawing.name, "student_id": _as_saved(drawing.contributor)}
+            session = drawing.contributor
+            person = {"student_name": drawing.name, "student_id": _as_saved(session)}
         samples.append(_sample(place, drawing) | person)
-        yield f"json/{place}.json", _json([_plain(stroke) for stroke in drawing.strokes])
+        strokes = [_plain(stroke) for stroke in drawing.strokes]
+        sitting = {
+            "student": person["student_name"],
+            "session": session,
+            "drawings": {drawing.label: strokes},
+        }
+        lines.append(_json(sitting | _origin(drawing)) + b"\n")
+        yield f"json/{place}.json", _json(strokes)
         yield f"img/{place}.png", _picture(drawing.strokes)
         if place * 10 // len(drawings) > (place - 1) * 10 // len(drawings):
             share = place / len(drawings)
             progress(f"Exported {place:,} of {len(drawings):,} drawings ({share:.0%})", share)
     yield "samples.json", _json(samples)
+    yield EXPORTED, b"".join(lines)
 
 
 def feature_files(drawings: Sequence[Drawing], features: str | Sequence[str] | None = None) -> Iterator[File]:
@@ -77,18 +96,18 @@ def feature_files(drawings: Sequence[Drawing], features: str | Sequence[str] | N
         _json(_sample(place + 1, drawing) | {"point": points[place].tolist()})
         for place, drawing in enumerate(drawings)
     ]
-    header = _csv(defused(pl.Series([*scaling.columns, "label"])).to_frame().transpose())
+    labels = labels_of(drawings)
+    table = pl.from_numpy(points, list(scaling.columns), orient="row").with_columns(
+        label=pl.Series([labels.index(drawing.label) for drawing in drawings])
+    )
     for part, members in (("features", drawings), ("training", train), ("testing", test)):
         rows = [places[drawing] for drawing in members]
         listed = b",".join(samples[row] for row in rows)
         yield f"{part}.json", b'{"feature_names":%b,"samples":[%b]}' % (_json(scaling.columns), listed)
         if part != "features":
-            labels = defused(pl.Series("label", [drawing.label for drawing in members], pl.String))
-            body = _csv(pl.from_numpy(points[rows], orient="row").with_columns(labels)) if rows else ""
-            # Without a byte-order mark, Excel shows accented letters wrongly.
-            yield f"{part}.csv", (header + body).encode("utf-8" if (header + body).isascii() else "utf-8-sig")
+            yield f"{part}.csv", table[rows].write_csv().encode()
     bounds = {"feature_names": scaling.columns, "min": scaling.low.tolist(), "max": scaling.high.tolist()}
-    yield "scaling.json", _json(bounds | {"labels": labels_of(drawings), "generated": drawings[0].generated})
+    yield "scaling.json", _json(bounds | {"labels": labels, "generated": drawings[0].generated})
 
 
 def _exportable(drawings: Sequence[Drawing]) -> list[Drawing]:
@@ -98,7 +117,11 @@ def _exportable(drawings: Sequence[Drawing]) -> list[Drawing]:
 
 
 def _sample(number: int, drawing: Drawing) -> dict[str, Any]:
-    return {"id": number, "label": drawing.label} | ({"generated": True} if drawing.generated else {})
+    return {"id": number, "label": drawing.label} | _origin(drawing)
+
+
+def _origin(drawing: Drawing) -> dict[str, bool]:
+    return {"generated": True} if drawing.generated else {}
 
 
 def _as_saved(contributor: str) -> int | str:
@@ -114,10 +137,6 @@ def _plain(stroke: np.ndarray) -> list[list[float]]:
 
 def _json(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
-
-
-def _csv(frame: pl.DataFrame) -> str:
-    return frame.write_csv(include_header=False)
 
 
 def _picture(strokes: Strokes) -> bytes:

@@ -1,5 +1,6 @@
 """The one list of things that can be measured of a drawing, for training and live guesses alike."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -33,8 +34,8 @@ def sketch_feature(name: str, parts: Sequence[str] = ()) -> Callable[[Measure], 
 
     Each stroke is a (points, 2) array, with y downwards. The docstring's first line describes the feature.
     """
-    if not isinstance(name, str) or not name or "," in name:
-        raise InputError('A feature needs a name with no comma, as in @sketch_feature("ink").')
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w -]*", name) or name == "label":
+        raise InputError('A feature needs a plain name other than label, as in @sketch_feature("ink").')
 
     def register(function: Measure) -> Measure:
         if name in FEATURES and FEATURES[name].measure.__module__ == __name__:

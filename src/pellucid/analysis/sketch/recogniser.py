@@ -12,9 +12,11 @@ from pellucid.algorithms.learners import Data, knn
 from pellucid.algorithms.neighbours.search import nearest
 from pellucid.algorithms.neighbours.votes import NUDGE
 from pellucid.algorithms.replay import drain
+from pellucid.analysis.learning.regions import RegionGrid, Span, region_grid
 from pellucid.analysis.sketch.classifiers import (
     CLASSIFIERS,
     Shares,
+    closeness,
     fit_forest,
     fit_neighbours,
     fit_network,
@@ -22,7 +24,7 @@ from pellucid.analysis.sketch.classifiers import (
 )
 from pellucid.analysis.sketch.features import DEFAULT, Strokes, chosen, inked, measure
 from pellucid.analysis.sketch.scaling import Scaling, fit_scaling
-from pellucid.analysis.sketch.strangeness import is_strange
+from pellucid.analysis.sketch.strangeness import is_scribble, is_stray_line
 from pellucid.data.sketches.drawings import PROMPTS, Drawing
 from pellucid.errors import InputError
 
@@ -31,10 +33,14 @@ DEFAULT_K = 10
 
 class Guess(NamedTuple):
     label: str  # the likeliest, even when not sure
-    sure: bool
+    doubt: str | None  # why it is not sure
     shares: dict[str, float]  # of every label, largest first
     nearest: tuple[int, ...]  # places among the training drawings, nearest first
-    point: np.ndarray  # the scaled features
+    weights: tuple[float, ...] | None  # their shares of the vote; None if a network or forest answered
+
+    @property
+    def sure(self) -> bool:
+        return self.doubt is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +49,7 @@ class Recogniser:
 
     features: tuple[str, ...]
     classifier: str
-    k: int
+    voting: knn.Settings
     labels: tuple[str, ...]
     drawings: tuple[Drawing, ...]
     scaling: Scaling
@@ -58,19 +64,12 @@ class Recogniser:
         return self.scaling.columns
 
     @property
-    def low(self) -> np.ndarray:
-        return self.scaling.low
-
-    @property
-    def high(self) -> np.ndarray:
-        return self.scaling.high
-
-    def scale(self, matrix: np.ndarray) -> np.ndarray:
-        return self.scaling.apply(matrix)
+    def k(self) -> int:
+        return self.voting.n_neighbors
 
     def place(self, drawings: Sequence[Strokes]) -> np.ndarray:
         """The scaled features of each drawing's strokes."""
-        return self.scale(measure(drawings, self.features)[0])
+        return self.scaling.apply(measure(drawings, self.features)[0])
 
     def view(self, points: np.ndarray) -> np.ndarray:
         """Scaled features as the classifiers see them."""
@@ -100,21 +99,46 @@ class Recogniser:
         return drain(weighted_votes(self.neighbours, seen, self.neighbours.k))
 
     def guess(self, strokes: Sequence[Any]) -> Guess | None:
-        """None for an empty pad. It is sure if one label has most of the vote and the drawing is not strange."""
+        """None for an empty pad."""
         if not (drawn := inked(strokes)):
             return None
         points = self.place([drawn])
         shares, evidence = self.shares(points)[0], self.neighbours.explain(self.view(points)[0])
-        rows = evidence.rows[: self.k]
-        if self.projection:
-            gaps = np.linalg.norm((self.points[rows] - points) * (self.high - self.low), axis=1)
-            others = [self.drawings[row].strokes for row in rows]
-            strange = is_strange(drawn, others, gaps.min(), evidence.distances[0])
-        else:  # the training drawings fill a cube of side 1
-            strange = evidence.distances[0] > np.sqrt(len(self.columns)) / 4
+        rows, weights = evidence.rows, None if self.fitted else evidence.weights
+        if rows[0] >= self.fitted_on or (self.projection and not self.fitted):
+            rows, weights = rows[: self.k], closeness(evidence.distances[: self.k])
         ranked = {self.labels[at]: float(shares[at]) for at in np.argsort(-shares, kind="stable")}
-        sure = bool(shares.max() > 0.5 + NUDGE and not strange)
-        return Guess(next(iter(ranked)), sure, ranked, tuple(rows.tolist()), points[0])
+        label = next(iter(ranked))
+        doubt = self._strangeness(drawn, points, label, evidence)
+        if doubt is None and shares.max() <= 0.5 + NUDGE:
+            doubt = "No label has over half the vote."
+        votes = None if weights is None else tuple((weights / weights.sum()).tolist())
+        return Guess(label, doubt, ranked, tuple(rows.tolist()), votes)
+
+    def _strangeness(self, drawn: Strokes, points: np.ndarray, label: str, near: knn.Evidence) -> str | None:
+        rows, distance = near.rows[: self.k], near.distances[0]
+        corrected = rows[0] >= self.fitted_on
+        if not corrected and is_stray_line(
+            drawn, (one.strokes for one in self.drawings if one.label == label)
+        ):
+            return "It is only a line."
+        if self.projection:
+            gap = np.linalg.norm((self.points[rows] - points) * self.scaling.spans, axis=1).min()
+            strange = gap > 0 and is_scribble(
+                drawn, [self.drawings[row].strokes for row in rows], gap, distance
+            )
+        else:  # the training drawings fill a box of these sides
+            strange = distance > np.linalg.norm(self.neighbours.column_weights) / 4
+        return "It is unlike every training drawing." if strange else None
+
+    def regions(self, spans: tuple[Span, Span], resolution: int | tuple[int, int]) -> RegionGrid:
+        """The guess across the plane of two scaled numbers. With one number, only x counts."""
+
+        def decide(points: np.ndarray) -> np.ndarray:
+            return self.shares(np.ascontiguousarray(points[:, : len(self.columns)])).argmax(axis=1)
+
+        by_tiles = not self.fitted and len(self.columns) == 2 and len(self.drawings) == self.fitted_on
+        return region_grid(self.neighbours if by_tiles else decide, spans, resolution)
 
     def predict(self, drawings: Sequence[Drawing]) -> list[str]:
         shares = self.shares(self.place([drawing.strokes for drawing in drawings]))
@@ -125,7 +149,7 @@ class Recogniser:
         labels, point = tuple(dict.fromkeys((*self.labels, drawing.label))), self.place([drawing.strokes])
         seen = np.vstack([self.neighbours.X, self.view(point)])
         places = np.append(self.neighbours.y.astype(int), labels.index(drawing.label))
-        neighbours = fit_neighbours(Data(seen, places, len(labels)), self.k)
+        neighbours = fit_neighbours(Data(seen, places, len(labels)), self.voting)
         points, drawings = np.vstack([self.points, point]), (*self.drawings, drawing)
         return replace(self, labels=labels, drawings=drawings, points=points, neighbours=neighbours)
 
@@ -135,8 +159,10 @@ def train(
     features: str | Sequence[str] | None = None,
     classifier: str = "knn",
     k: int | None = None,
+    ties: str = "nearest",
+    weights: Sequence[float] | None = None,
 ) -> Recogniser:
-    """With fewer than `k` drawings, all of them vote."""
+    """Each of the `weights` multiplies one feature's differences, when neighbours are sought."""
     names, k = chosen(features), DEFAULT_K if k is None else k
     if classifier not in CLASSIFIERS:
         raise InputError(
@@ -146,15 +172,19 @@ def train(
         raise InputError(f"k must be a whole number of 1 or more, not {k!r}.")
     if not drawings:
         raise InputError("There are no drawings to learn from. Draw or import some.")
+    if weights is not None and not (1 < len(weights) == len(names)):
+        raise InputError(f"Give one weight for each of two or more features. These are {', '.join(names)}.")
     scaling, points = fit_scaling([drawing.strokes for drawing in drawings], names)
     labels = labels_of(drawings)
     places = np.array([labels.index(drawing.label) for drawing in drawings])
     projection = fit_projection(points, places, len(labels)) if names == DEFAULT else None
     data = Data(projection.apply(points) if projection else points, places, len(labels))
     fit = {"network": fit_network, "forest": fit_forest}.get(classifier) if len(labels) > 1 else None
-    neighbours = fit_neighbours(data, k)
+    by_column = None if weights is None else tuple(np.repeat(weights, scaling.counts).tolist())
+    voting = knn.Settings(k, ties=ties, column_weights=by_column)
+    neighbours = fit_neighbours(data, voting)
     return Recogniser(
-        names, classifier, k, labels, tuple(drawings), scaling, points, projection, neighbours,
+        names, classifier, voting, labels, tuple(drawings), scaling, points, projection, neighbours,
         fit(data) if fit else None, len(drawings),
     )  # fmt: skip
 

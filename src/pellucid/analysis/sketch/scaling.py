@@ -10,11 +10,16 @@ from pellucid.analysis.sketch.features import FEATURES, Strokes, column_names, m
 
 class Scaling(NamedTuple):
     columns: tuple[str, ...]
+    counts: tuple[int, ...]  # of each feature's columns
     low: np.ndarray
     high: np.ndarray
 
+    @property
+    def spans(self) -> np.ndarray:
+        return self.high - self.low
+
     def apply(self, matrix: np.ndarray) -> np.ndarray:
-        return (matrix - self.low) / np.where(self.high > self.low, self.high - self.low, 1)
+        return (matrix - self.low) / np.where(self.spans > 0, self.spans, 1)
 
 
 def fit_scaling(drawings: Sequence[Strokes], names: Sequence[str]) -> tuple[Scaling, np.ndarray]:
@@ -28,5 +33,5 @@ def fit_scaling(drawings: Sequence[Strokes], names: Sequence[str]) -> tuple[Scal
         columns.extend(column_names(name, block.shape[1]))
         axis = 0 if FEATURES[name].parts else None
         bounds.append([np.broadcast_to(end, block.shape[1]) for end in (block.min(axis), block.max(axis))])
-    scaling = Scaling(tuple(columns), *np.hstack(bounds))
+    scaling = Scaling(tuple(columns), tuple(block.shape[1] for block in blocks.values()), *np.hstack(bounds))
     return scaling, scaling.apply(np.hstack(list(blocks.values())))

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from pellucid.analysis.sketch.evaluation import Evaluation
-from pellucid.analysis.sketch.features import DEFAULT
+from pellucid.analysis.sketch.features import DEFAULT, far_outside
 from pellucid.analysis.sketch.recogniser import Guess, Recogniser
+from pellucid.analysis.sketch.validation import Curve
 from pellucid.data.sketches.drawings import Drawing
 
 MOST_NAMED = 3
 
 
-def score_record(result: Evaluation) -> dict[str, Any]:
+def score_record(result: Evaluation, curve: Curve) -> dict[str, Any]:
     recogniser, (labels, confusion) = result.recogniser, result.confusion()
     return {
         "right": result.right,
@@ -25,8 +26,9 @@ def score_record(result: Evaluation) -> dict[str, Any]:
         "generated": any(drawing.generated for drawing in (*recogniser.drawings, *result.test)),
         "labels": list(labels),
         "confusion": confusion,
-        "curve": [{"k": k, "accuracy": accuracy} for k, accuracy in result.curve],
-        "outside_pad": len(result.outside),
+        "curve": [{"k": k, "accuracy": accuracy} for k, accuracy in enumerate(curve.accuracy, 1)],
+        "best_k": curve.best_k,
+        "outside_pad": sum(far_outside(one.strokes) for one in (*recogniser.drawings, *result.test)),
         "notes": score_notes(result),
     }
 
@@ -40,6 +42,7 @@ def guesses_record(
             "saved_as": drawing.label,
             "label": guess.label,
             "sure": guess.sure,
+            "doubt": guess.doubt,
             "shares": guess.shares,
             "nearest": [{"place": at, "label": recogniser.drawings[at].label} for at in guess.nearest],
         }
@@ -62,12 +65,13 @@ def score_notes(result: Evaluation) -> list[str]:
         notes.append(f"No training drawing is labelled {_some(unknown)}, so those count as wrong.")
     if recogniser.classifier == "knn" and recogniser.k > len(recogniser.drawings):
         notes.append(f"k is {recogniser.k}, more than there are training drawings, so all of them voted.")
-    if recogniser.features != DEFAULT and (outside := result.outside):
+    outside = [drawing for drawing in recogniser.drawings if far_outside(drawing.strokes)]
+    if outside and recogniser.features != DEFAULT:
         # No names: a score is often passed on.
         examples = _some([f"{drawing.label} from {drawing.contributor}" for drawing in outside])
         notes.append(
-            f"Drawings that reach far outside the pad: {len(outside):,} ({examples}). They are kept, and can "
-            "stretch the scaling of sizes; flag them in the app to leave them out."
+            f"Training drawings that reach far outside the pad: {len(outside):,} ({examples}). They can "
+            "stretch the scaling of sizes; --clean leaves them out of training."
         )
     return notes
 

@@ -9,7 +9,8 @@ from starlette.responses import JSONResponse, Response
 
 from pellucid.app.bodies import json_object
 from pellucid.app.sketches.material import example_gallery
-from pellucid.app.sketches.recognising import USUAL, source_of, studio_of
+from pellucid.app.sketches.recognising import source_of, studio_of
+from pellucid.app.sketches.studio import USUAL
 from pellucid.data.sketches.drawings import Drawing, check_strokes, check_text
 from pellucid.errors import InputError
 from pellucid.store.drawings import Kind

@@ -1,21 +1,25 @@
-"""The routes of the model, its regions, guesses and corrections."""
+"""The routes of the model, its review, its regions, guesses and corrections."""
 
+import io
+import re
 from typing import Any
 
+import numpy as np
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+lazy from PIL import Image
 
+from pellucid.analysis.learning.regions import Span
 from pellucid.analysis.sketch.features import chosen
 from pellucid.app.bodies import json_object
 from pellucid.app.sketches import answers
-from pellucid.app.sketches.studio import Choice, Studio
+from pellucid.app.sketches.studio import USUAL, Choice, Studio
 from pellucid.data.sketches.drawings import Strokes, check_strokes, check_text
 from pellucid.errors import InputError
 
-USUAL = Choice(chosen(None), "knn", None, None)
-MOST_K, MOST_CELLS, FARTHEST = 1000, 400, 1e6
+MOST_K, MOST_CELLS, MOST_PIXELS, FARTHEST = 1000, 400, 5000, 1e6
 
 
 def studio_of(request: Request) -> Studio:
@@ -33,12 +37,33 @@ def model(request: Request) -> Response:
     return JSONResponse(answers.model(studio_of(request), _choice(request)))
 
 
+def review(request: Request) -> Response:
+    return JSONResponse(answers.review(studio_of(request), _choice(request)))
+
+
 def regions(request: Request) -> Response:
-    left, bottom = (_number(request, name, 0.0, -FARTHEST, FARTHEST) for name in ("left", "bottom"))
-    right, top = (_number(request, name, 1.0, -FARTHEST, FARTHEST) for name in ("right", "top"))
-    width, height = (_number(request, name, 100, 1, MOST_CELLS) for name in ("width", "height"))
-    spans = (left, right), (bottom, top)
-    return JSONResponse(answers.regions(studio_of(request), _choice(request), spans, (width, height)))
+    labels, cells = answers.regions(studio_of(request), _choice(request), *_viewport(request, MOST_CELLS))
+    return JSONResponse({"labels": labels, "cells": cells.ravel().tolist()})
+
+
+def regions_picture(request: Request) -> Response:
+    colours = request.query_params.get("colours", "")
+    if not re.fullmatch("[0-9a-fA-F]{6}(,[0-9a-fA-F]{6})*", colours):
+        raise InputError("colours must be a list such as e0312f,2f62e8, in the order of the labels.")
+    labels, cells = answers.regions(studio_of(request), _choice(request), *_viewport(request, MOST_PIXELS))
+    inks = np.resize(np.frombuffer(bytes.fromhex(colours.replace(",", "")), np.uint8), (len(labels), 3))
+    stream = io.BytesIO()
+    Image.fromarray(inks[cells]).save(stream, "PNG", compress_level=3)
+    return Response(stream.getvalue(), media_type="image/png")
+
+
+def scored_guess(request: Request) -> Response:
+    answer = answers.scored_guess(
+        studio_of(request), _choice(request), _number(request, "id", 0, -1e18, 1e18)
+    )
+    if answer is None:
+        raise HTTPException(404, "No test drawing has that id.")
+    return JSONResponse(answer)
 
 
 async def guess(request: Request) -> Response:
@@ -52,7 +77,7 @@ async def class_guess(request: Request) -> Response:
     def answer() -> answers.Answer:
         if not (request.state.is_owner or studio.store.settings().live):
             raise HTTPException(403, "The teacher has not turned on live recognition.")
-        return answers.nameless_guess(studio, USUAL, _strokes(body))
+        return answers.nameless_guess(studio, _strokes(body))
 
     return JSONResponse(await run_in_threadpool(answer))
 
@@ -83,6 +108,13 @@ def _choice(request: Request) -> Choice:
     classifier = query.get("classifier") or ("knn" if k else USUAL.classifier)
     features = chosen(query.get("features") or None)
     return Choice(features, classifier, k if classifier == "knn" else None, source_of(request))
+
+
+def _viewport(request: Request, most: int) -> tuple[tuple[Span, Span], tuple[int, int]]:
+    left, bottom = (_number(request, name, 0.0, -FARTHEST, FARTHEST) for name in ("left", "bottom"))
+    right, top = (_number(request, name, 1.0, -FARTHEST, FARTHEST) for name in ("right", "top"))
+    width, height = (_number(request, name, 100, 1, most) for name in ("width", "height"))
+    return ((left, right), (bottom, top)), (width, height)
 
 
 def _number(request: Request, name: str, default: float, low: float, high: float) -> Any:

@@ -6,9 +6,12 @@ from functools import lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
+from pellucid.algorithms.learners import knn
 from pellucid.analysis.sketch.evaluation import Evaluation, score
+from pellucid.analysis.sketch.features import DEFAULT
 from pellucid.analysis.sketch.recogniser import Recogniser, train
-from pellucid.app.sketches.chart import Chart, draw_chart
+from pellucid.analysis.sketch.validation import Curve, accuracy_by_k, suspects
+from pellucid.app.sketches.chart import Chart, draw_chart, nearest_guess
 from pellucid.app.sketches.material import FEWEST, Material, example
 from pellucid.errors import InputError
 from pellucid.store.drawings import DrawingStore, Stored
@@ -21,6 +24,9 @@ class Choice(NamedTuple):
     classifier: str
     k: int | None
     source: str | None  # None: the workspace's own drawings, if there are enough
+
+
+USUAL = Choice(DEFAULT, "knn", None, None)
 
 
 @dataclass(frozen=True)
@@ -53,11 +59,14 @@ class Studio:
         self._ready: dict[Choice, Ready] = {}
         self._charts: dict[tuple[str, tuple[str, ...]], tuple[Material, Chart]] = {}
         self._waiting: set[Choice] = set()
-        self._training, self._teaching, self._charting = Lock(), Lock(), Lock()
+        self._training, self._teaching, self._charting, self._reviewing = Lock(), Lock(), Lock(), Lock()
         self._background = ThreadPoolExecutor(1)
         self._own = lru_cache(1)(lambda revision: Material.of("own", store.usable()))
         self._train = lru_cache(KEPT)(_train)
         self._score = lru_cache(KEPT)(_score)
+        self._curve = lru_cache(KEPT)(accuracy_by_k)
+        self._suspects = lru_cache(2)(lambda material: suspects(self._train(material, USUAL)))
+        self._shading: tuple[Recogniser, Chart, knn.Model] | None = None
 
     def close(self) -> None:
         self._background.shutdown(wait=False, cancel_futures=True)
@@ -110,9 +119,22 @@ class Studio:
             name = material.source, ready.untaught.features
             drawn_from, chart = self._charts.get(name, (None, None))
             if chart is None or drawn_from is not material:
-                chart = draw_chart(ready.untaught, [row.drawing.label for row in material.training])
+                chart = draw_chart(ready.untaught, [row.drawing.strokes for row in material.test])
             _keep(self._charts, name, (material, chart))
             return self._score(ready.untaught, material), chart
+
+    def map_shading(self, ready: Ready) -> knn.Model:
+        evaluation, chart = self.assess(ready)
+        kept = self._shading
+        if kept is None or kept[0] is not ready.untaught or kept[1] is not chart:
+            kept = self._shading = ready.untaught, chart, nearest_guess(chart, evaluation)
+        return kept[2]
+
+    def review(self, ready: Ready) -> tuple[Curve, dict[int, str]]:
+        with self._reviewing:
+            return self._curve(ready.untaught), {} if ready.material.generated else self._suspects(
+                ready.material
+            )
 
     def last_chart(self, ready: Ready) -> Chart | None:
         """The one that the page is showing."""

@@ -3,7 +3,8 @@
 import hashlib
 import io
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -18,6 +19,8 @@ lazy from pellucid.data.sketches.generating import generate_sketches
 
 PROMPTS = ("car", "fish", "house", "tree", "bicycle", "guitar", "pencil", "clock")
 EXAMPLE = "example:sketches"
+EXPORTED = "pellucid-drawings.ndjson"  # the part of an export that is read back
+PSEUDONYM = "pseudonym-"  # starts the id of a contributor whom an export has disguised
 MAX_STROKES = 2_000
 MAX_POINTS = 50_000  # in one drawing
 MAX_COORDINATE = 100_000
@@ -31,6 +34,7 @@ Progress = Callable[[str, float], None]
 Reading = tuple[list["Drawing"], list[str]]  # the drawings, and a message for each thing left out
 _Found = Iterator["Drawing | str"]
 _TEXT_ENDINGS = (".json", ".ndjson")
+_FOR_OTHER_TOOLS = re.compile(r"(.*?)(json/\d+|samples|features|training|testing|scaling)\.json")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +46,15 @@ class Drawing:
     generated: bool = False
 
     def key(self) -> str:
-        """The same for the same strokes under the same label from the same contributor."""
-        head = json.dumps([self.label, self.contributor, [len(stroke) for stroke in self.strokes]])
+        """The same for the same strokes under the same label, whoever drew them."""
+        head = json.dumps([self.label, [len(stroke) for stroke in self.strokes]])
         points = np.concatenate(self.strokes) + 0.0  # -0.0 becomes 0.0
         return hashlib.sha256(head.encode() + points.astype("<f8").tobytes()).hexdigest()[:32]
+
+
+def may_be_one_person(contributor: str, other: str) -> bool:
+    """If so, their drawings with one key are one drawing. A copy must not be tested against itself."""
+    return contributor == other or contributor.startswith(PSEUDONYM) or other.startswith(PSEUDONYM)
 
 
 def check_strokes(raw: Any) -> Strokes:
@@ -116,15 +125,17 @@ def load_drawings(source: str | Path, progress: Progress = silently) -> Reading:
 
 
 def _gather(found: _Found) -> Reading:
-    """A copied file counts once, or it could be tested against itself."""
-    drawings: dict[str, Drawing] = {}
-    problems = []
+    drawings, problems = [], []
+    drawn_by: dict[str, list[str]] = {}
     for item in found:
         if isinstance(item, str):
             problems.append(item.encode(errors="replace").decode())
-        else:
-            drawings.setdefault(item.key(), item)
-    return list(drawings.values()), problems
+            continue
+        earlier = drawn_by.setdefault(item.key(), [])
+        if not any(may_be_one_person(item.contributor, other) for other in earlier):
+            earlier.append(item.contributor)
+            drawings.append(item)
+    return drawings, problems
 
 
 def _check_size(name: object, size: int) -> None:
@@ -143,15 +154,20 @@ def _bytes_of(path: Path) -> bytes:
     return data
 
 
+def _worth_reading(names: Collection[str], endings: tuple[str, ...]) -> list[str]:
+    return sorted(
+        name
+        for name in names
+        if name.lower().endswith(endings)
+        and not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
+        and not ((match := _FOR_OTHER_TOOLS.fullmatch(name)) and match[1] + EXPORTED in names)
+    )
+
+
 def _in_files(
     files: Mapping[str, Callable[[], bytes]], endings: tuple[str, ...], prefix: str, progress: Progress
 ) -> _Found:
-    names = sorted(
-        name
-        for name in files
-        if name.lower().endswith(endings)
-        and not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
-    )
+    names = _worth_reading(files, endings)
     for number, name in enumerate(names):
         progress("Reading drawings", number / len(names))
         try:
@@ -184,9 +200,10 @@ def _in_zip(name: str, data: bytes, progress: Progress) -> _Found:
 
     with reporting_damage(name, "zip archive"):
         archive = ZipFile(io.BytesIO(data))
-    _check_size(name, sum(member.file_size for member in archive.infolist()))
     files: dict[str, Callable[[], bytes]] = {x.filename: partial(unpack, x) for x in archive.infolist()}
-    if not any(file.lower().endswith(_TEXT_ENDINGS) for file in files):
+    wanted = _worth_reading(files, _TEXT_ENDINGS)
+    _check_size(name, sum(archive.getinfo(file).file_size for file in wanted))
+    if not wanted:
         raise InputError(f"{name} has no .json or .ndjson files. Pack the drawings' own files.")
     yield from _in_files(files, _TEXT_ENDINGS, f"{name}/", progress)
 

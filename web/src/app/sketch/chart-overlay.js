@@ -11,7 +11,7 @@ export function spotOf({ model, rows }, id, { toX, toY }) {
 }
 
 export function chartOverlay(state, camera, palette, { hovered, outline }) {
-  const { model, rows, selected, guess, padOpen } = state;
+  const { model, rows, selected, scoredGuess, guess, padOpen } = state;
   const spot = (id) => spotOf(state, id, camera);
   const ring = ([cx, cy]) => svg("circle", { cx, cy, r: 6 });
 
@@ -36,17 +36,19 @@ export function chartOverlay(state, camera, palette, { hovered, outline }) {
     );
   }
 
+  function toNeighbours([x1, y1], { nearest }) {
+    const ends = nearest.map(({ id }) => spot(id)).filter(Boolean);
+    return [ends.map(([x2, y2]) => svg("line", { class: "to-neighbour", x1, y1, x2, y2 })), ends.map(ring)];
+  }
+
   function livePoint() {
     const at = [camera.toX(guess.point[0]), camera.toY(guess.point[1])];
-    const ends = guess.nearest.map(({ id }) => spot(id)).filter(Boolean);
-    const lines = ends.map(([x2, y2]) =>
-      svg("line", { class: "to-neighbour", x1: at[0], y1: at[1], x2, y2 }),
-    );
-    return [lines, ends.map(ring), badge("moving", at, guess.sure ? guess.label : null)];
+    return [toNeighbours(at, guess), badge("moving", at, guess.sure ? guess.label : null)];
   }
 
   return [
     rows.has(hovered) && ring(spot(hovered)),
+    !padOpen && scoredGuess && rows.has(selected) && toNeighbours(spot(selected), scoredGuess),
     rows.has(selected) &&
       badge("chosen", spot(selected), model.labels[model.points.label[rows.get(selected)]]),
     padOpen && guess?.point && livePoint(),

@@ -1,9 +1,10 @@
 import { h } from "../../dom.js";
-import { iconButton } from "../../icons.js";
+import { downloadButton, iconButton } from "../../icons.js";
 
 const MARKS = { symbols: "Symbols", icons: "Icons", tinted: "Tinted icons" };
+const SIDES = [100, 500, 1000, 2000, 5000];
 
-export function chartTools(view, { zoomBy, reset }) {
+export function chartTools(view, { zoomBy, reset }, saveRegions) {
   const { state } = view;
   const switches = [
     ["box", "Zoom to a box", () => state.tool === "box", (on) => ({ tool: on ? "box" : "pan" })],
@@ -34,16 +35,27 @@ export function chartTools(view, { zoomBy, reset }) {
     { type: "button", onclick: () => view.set({ shaded: !state.shaded }) },
     "Regions",
   );
-  view.watch(["shownMarks"], ({ shownMarks }) => (marks.value = shownMarks ?? "icons"));
-  view.watch(["shaded", "hasRegions"], ({ shaded, hasRegions }) => {
-    regions.hidden = !hasRegions;
-    regions.setAttribute("aria-pressed", shaded);
+  const side = h(
+    "select",
+    { "aria-label": "Size of the picture" },
+    SIDES.map((value) => h("option", { value, selected: value === 1000 }, `${value} px`)),
+  );
+  const status = h("span.hint", { role: "status" });
+  const save = downloadButton("PNG", async () => {
+    [save.disabled, status.textContent] = [true, "Drawing the regions…"];
+    await saveRegions(Number(side.value));
+    [save.disabled, status.textContent] = [false, ""];
   });
+  save.setAttribute("aria-label", "Save the regions as PNG");
+  view.watch(["shownMarks", "hasIcons"], ({ shownMarks, hasIcons }) => {
+    Object.assign(marks, { value: shownMarks ?? "icons", hidden: !hasIcons });
+  });
+  view.watch(["shaded"], ({ shaded }) => regions.setAttribute("aria-pressed", shaded));
   return h(
     "div.figure-tools",
     iconButton("plus", "Zoom in", () => zoomBy(2)),
     iconButton("minus", "Zoom out", () => zoomBy(0.5)),
     iconButton("reset", "Reset the view", reset),
-    [switches, opacity, marks, regions],
+    [switches, opacity, marks, h("span.region-tools", regions, side, save, status)],
   );
 }

@@ -10,7 +10,7 @@ import { createStore } from "../../store.js";
 import { chartOverlay, spotOf } from "./chart-overlay.js";
 import { chartTools } from "./chart-tools.js";
 import { iconOf, studioPalette, trainingPlot } from "./looks.js";
-import { followRegions } from "./regions.js";
+import { followRegions, saveRegions } from "./regions.js";
 
 const SPAN = [-0.05, 1.05]; // training rows lie between 0 and 1
 const FADED = 0.3;
@@ -118,10 +118,11 @@ export function chartView(studio, { channels, signal }) {
     const before = plot;
     plot = trainingPlot(model);
     if (before?.x.label !== plot.x.label || before.y.label !== plot.y.label) controls.reset();
-    view.set({ shownMarks: marks(), hasRegions: model.chart.kind === "features" });
-    caption.textContent = view.state.hasRegions
-      ? "Each mark is a training drawing. Both features are scaled so that training drawings span 0 to 1."
-      : "A map of the training drawings: similar ones lie close. Choose two features of one number each, such as width and height, to see decision regions.";
+    view.set({ shownMarks: marks(), hasIcons: model.labels.some(iconOf) });
+    caption.textContent =
+      model.chart.kind === "features"
+        ? "Each mark is a training drawing. Features are scaled so that training drawings span 0 to 1. Regions show the guess at every place."
+        : "A map of the training drawings: similar ones lie close. Regions only show the guess for the nearest drawing. For exact ones, choose just width and height.";
     schedule();
   });
   studio.store.watch(["selected"], ({ selected }) => {
@@ -130,12 +131,14 @@ export function chartView(studio, { channels, signal }) {
       controls.panBy(camera.width / 2 - x, camera.height / 2 - y);
     annotate();
   });
-  studio.store.watch(["guess"], annotate);
+  studio.store.watch(["guess", "scoredGuess"], annotate);
   studio.store.watch(["padOpen"], schedule);
   view.watch(["equal", "hidden", "opacity", "marks", "shaded", "regions"], schedule);
   channels.watch(["palette"], schedule);
   onResize(frame, signal, draw);
 
+  const save = (side) =>
+    studio.attempt(() => saveRegions(state.model, camera, side, studioPalette(channels.state.palette)));
   const margins = `padding:${MARGIN.top}px ${MARGIN.right}px ${MARGIN.bottom}px ${MARGIN.left}px`;
-  return [h("div.figure-body", { style: margins }, frame), legend, chartTools(view, controls), caption];
+  return [h("div.figure-body", { style: margins }, frame), legend, chartTools(view, controls, save), caption];
 }

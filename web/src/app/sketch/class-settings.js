@@ -21,12 +21,16 @@ export function classPanel({ store, attempt }, signal) {
     });
   const live = h("input", {
     type: "checkbox",
-    onchange: () => save({ live: live.checked }).then(() => (live.checked = store.state.settings.live)),
+    async onchange() {
+      live.disabled = true;
+      await save({ live: live.checked });
+      Object.assign(live, { disabled: false, checked: store.state.settings.live });
+    },
   });
   let shownLabels = "";
   store.watch(["settings"], ({ settings }) => {
     if (!settings) return;
-    live.checked = settings.live;
+    if (!live.disabled) live.checked = settings.live;
     if (shownLabels !== settings.labels.join("\n")) labels.value = shownLabels = settings.labels.join("\n");
   });
 

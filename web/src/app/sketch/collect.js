@@ -12,14 +12,14 @@ const LONGEST_NAME = 100;
 /** Asks for a name, then for a drawing of each label. `settings` are fetched unless the caller has them. */
 export async function collectPage(element, { signal, settings }) {
   sendWaiting();
-  const { labels } = settings ?? (await api("/class/api/settings", { signal }));
+  settings ??= await api("/class/api/settings", { signal });
   const stage = h("div.collect-stage");
   const status = outboxStatus(signal);
 
   function show() {
     const round = recall("round");
     if (!round) return askName();
-    const remaining = labels.filter((label) => !round.drawings.some(([drawn]) => drawn === label));
+    const remaining = settings.labels.filter((label) => !round.drawings.some(([drawn]) => drawn === label));
     // A drawing in progress is finished even if the teacher has changed the labels since.
     const label = recall("draft")?.label ?? remaining[0];
     if (label === undefined) return thank(round);
@@ -42,20 +42,16 @@ export async function collectPage(element, { signal, settings }) {
       const name = input.value.trim();
       if (!name) return fill(problem, "Type your name first.");
       remember("name", name);
-      if (!recall("round")) remember("round", { drawings: [] });
+      if (!recall("round")) remember("round", { number: 1, drawings: [] });
       resendRefused();
       show();
     }
     present(
       heading("Add your drawings"),
-      h("p", `You will be asked to draw: ${labels.join(", ")}.`),
+      h("p", `You will be asked to draw: ${settings.labels.join(", ")}.`),
       h("form", { onsubmit }, h("label", "Your name", input), h("button.forward", "Start")),
       problem,
-      h(
-        "p.hint",
-        "Only the person who runs the studio sees your name. One browser counts as one person: " +
-          "a new name is sent with the next drawing, and applies to the earlier ones too.",
-      ),
+      h("p.hint", "Only the person who runs the studio sees your name."),
     );
   }
 
@@ -93,7 +89,7 @@ export async function collectPage(element, { signal, settings }) {
 
   function thank(round) {
     function again() {
-      remember("round", { drawings: [] });
+      remember("round", { number: round.number + 1, drawings: [] });
       show();
     }
     present(
@@ -116,9 +112,17 @@ export async function collectPage(element, { signal, settings }) {
     );
   }
 
+  /** Whoever takes the device over is another contributor, so earlier drawings keep their name. */
+  function nextPerson() {
+    if (recall("draft") && !confirm("Discard the unfinished drawing?")) return;
+    for (const key of ["contributor", "name", "draft", "round"]) forget(key);
+    show();
+  }
+
   function byline() {
-    const change = h("button.link", { type: "button", onclick: askName }, "Change name");
-    return h("p.hint", "Drawing as ", h("bdi", recall("name")), ". ", change);
+    const link = (text, onclick) => h("button.link", { type: "button", onclick }, text);
+    const actions = [link("Correct my name", askName), " · ", link("Next person", nextPerson)];
+    return h("p.hint", "Drawing as ", h("bdi", recall("name")), ". ", actions);
   }
 
   onChangeInOtherTab((key) => ["round", "draft"].includes(key) && show(), signal);
@@ -128,8 +132,9 @@ export async function collectPage(element, { signal, settings }) {
 
 const heading = (...text) => h("h2", { tabindex: -1 }, text);
 
-function downloadRound({ drawings }) {
+function downloadRound({ number, drawings }) {
   const session = contributorId();
   const file = { student: recall("name"), session, drawings: Object.fromEntries(drawings) };
-  download(`${session}.json`, new Blob([JSON.stringify(file)], { type: "application/json" }));
+  const name = number > 1 ? `${session}_${number}` : session;
+  download(`${name}.json`, new Blob([JSON.stringify(file)], { type: "application/json" }));
 }

@@ -1,6 +1,7 @@
 // A row for each contributor. Thumbnails are made a strip at a time, as they come near the view.
 import { fill, h } from "../../dom.js";
-import { counted } from "../../format.js";
+import { counted, percent } from "../../format.js";
+import { neighboursOf } from "./evidence.js";
 import { thumbnail } from "./thumbnail.js";
 
 const STRIP = 8;
@@ -10,6 +11,7 @@ export function galleryView(studio, signal) {
   const { state } = store;
   const list = h("div.gallery-list", { tabindex: 0, role: "region", "aria-label": "Gallery" });
   const [jumps, chosen] = [h("div.actions"), h("div.gallery-chosen", { role: "status" })];
+  const why = h("div.gallery-why");
   const unfilled = new WeakMap();
   let [rows, places] = [new Map(), new Map()];
 
@@ -129,7 +131,10 @@ export function galleryView(studio, signal) {
     list.querySelector('[aria-pressed="true"]')?.setAttribute("aria-pressed", "false");
     list.querySelector(`[data-id="${selected}"]`)?.setAttribute("aria-pressed", "true");
     if (!places.has(selected))
-      return fill(chosen, h("span.hint", "Choose a drawing to find it on the chart."));
+      return fill(
+        chosen,
+        h("span.hint", "Choose a drawing to find it on the chart. A test drawing also shows its evidence."),
+      );
     const { drawing, contributor } = places.get(selected);
     fill(
       chosen,
@@ -140,11 +145,23 @@ export function galleryView(studio, signal) {
 
   store.watch(["gallery", "model"], draw);
   store.watch(["gallery", "selected"], showSelected);
+  store.watch(["scoredGuess"], ({ scoredGuess: guess }) => {
+    const verdict =
+      guess &&
+      h(
+        "p",
+        "Taken for ",
+        h("b", h("bdi", guess.label)),
+        ` with ${percent(guess.shares[0].share)}. `,
+        guess.doubt,
+      );
+    fill(why, guess && [verdict, neighboursOf(guess)]);
+  });
   store.watch(["reveal"], ({ reveal }) => {
     const strip = places.get(reveal)?.strip;
     if (!strip) return;
     fillStrip(strip);
     list.scrollTop = strip.offsetTop - (list.clientHeight - strip.offsetHeight) / 2;
   });
-  return h("div.gallery", h("div.gallery-head", h("h2", "Gallery"), jumps), list, chosen);
+  return h("div.gallery", h("div.gallery-head", h("h2", "Gallery"), jumps), list, chosen, why);
 }

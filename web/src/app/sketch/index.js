@@ -3,10 +3,11 @@ import { fill, h } from "../../dom.js";
 import { counted } from "../../format.js";
 import { api } from "../api.js";
 import { chartView } from "./chart.js";
+import { choiceBar } from "./choices.js";
 import { classPanel } from "./class-settings.js";
 import { collectPage } from "./collect.js";
 import { galleryView } from "./gallery.js";
-import { accuracyPanel, choiceBar } from "./recogniser.js";
+import { curvePanel, scoreLine, suspectsPanel } from "./results.js";
 import { sketchpad } from "./sketchpad.js";
 import { createStudio } from "./studio.js";
 import { exportPanel, importPanel } from "./transfer.js";
@@ -32,7 +33,7 @@ export async function sketchPage(element, context) {
   const [summary, problem] = [h("p.source"), h("p.problem", { role: "alert" })];
   const [busy, modelProblem] = [h("span.hint", { role: "status" }), h("p.problem", { role: "alert" })];
   const padButton = h("button.studio-draw", { type: "button", onclick: togglePad }, "Draw and guess");
-  const results = h("div.studio-results", accuracyPanel(studio, context));
+  const results = h("div.studio-results", scoreLine(studio));
   const chartTitle = h("h2");
   const chart = h("div.studio-results.studio-chart", chartView(studio, context));
 
@@ -56,14 +57,15 @@ export async function sketchPage(element, context) {
         drawers.buttons,
       ),
     ),
-    [drawers.panels, problem, sourceNotice(studio), choiceBar(studio), modelProblem],
+    [drawers.panels, problem, sourceNotice(studio), choiceBar(studio), modelProblem, results],
     h(
       "div.studio-columns",
       h("div.studio-stage", gallery, pad),
       h(
         "div.studio-side",
         h("section.panel", h("div.studio-title", chartTitle, busy), chart),
-        h("section.panel", h("h2", "Accuracy"), results),
+        suspectsPanel(studio),
+        curvePanel(studio, context),
       ),
     ),
   );
@@ -134,7 +136,7 @@ function sourceNotice({ store, choose }) {
     else if (gallery && model?.generated && model.revision === gallery.revision)
       fill(
         notice,
-        "You have too few drawings to train on yet, so the chart, the score and the guesses use generated drawings. ",
+        "Training needs 16 drawings, by two people or more. Until then the chart, the score and the guesses use generated drawings. ",
         switchTo("example", "Show the generated drawings"),
       );
     else fill(notice);

@@ -1,27 +1,25 @@
 import { fill, h } from "../../dom.js";
-import { percent } from "../../format.js";
+import { neighboursOf, sharesOf } from "./evidence.js";
 import { createPad } from "./pad.js";
-import { thumbnail } from "./thumbnail.js";
-
-const MOST_SHARES = 3;
-const MOST_NEAREST = 10;
 
 /**
  * A pad that is recognised while it is drawn on. `ask(strokes)` resolves to the server's guess, and
  * `teach(strokes, label)`, if given, corrects it. `onGuess` gets each guess shown, and null when there is none.
- * `refresh()` asks again, for when the recogniser has changed.
+ * `refresh()` asks again, for when the recogniser has changed, and `offer(labels)` sets the corrections.
  */
-export function liveGuess({ ask, teach, labels = [], onGuess = () => {}, signal }) {
+export function liveGuess({ ask, teach, onGuess = () => {}, signal }) {
   const pad = createPad({ onChange: refresh, signal });
   const verdict = h("p.verdict", { role: "status" });
   const evidence = h("div.evidence");
   const problem = h("p.problem", { role: "alert" });
   const thanks = h("p.hint", { role: "status" });
-  const choices = labels.map((label) =>
-    h("button", { type: "button", onclick: () => correct(label) }, label),
-  );
-  const corrections =
-    teach && h("div.corrections", h("h3", "Wrong? Say what it is"), h("div.actions", choices), thanks);
+  const choices = h("div.actions");
+  const offer = (labels) =>
+    fill(
+      choices,
+      labels.map((label) => h("button", { type: "button", onclick: () => correct(label) }, label)),
+    );
+  const corrections = teach && h("div.corrections", h("h3", "Wrong? Say what it is"), choices, thanks);
   let isAsking = false;
   let isStale = false;
   let isTeaching = false;
@@ -60,7 +58,7 @@ export function liveGuess({ ask, teach, labels = [], onGuess = () => {}, signal 
     const text = guess ? (guess.sure ? guess.label : "Not sure") : "";
     if (verdict.textContent !== text) verdict.textContent = text;
     verdict.classList.toggle("unsure", guess?.sure === false);
-    fill(evidence, guess && explain(guess));
+    fill(evidence, guess && [sharesOf(guess), h("p.hint.doubt", guess.doubt), neighboursOf(guess)]);
     if (corrections) corrections.hidden = !guess;
   }
 
@@ -79,28 +77,5 @@ export function liveGuess({ ask, teach, labels = [], onGuess = () => {}, signal 
 
   render(null);
   const element = h("div.live", h("div", verdict, pad.element, problem), h("div", evidence, corrections));
-  return { element, refresh, overlay: pad.overlay };
-}
-
-function explain({ shares, nearest, generated }) {
-  const shareRow = ({ label, share }) =>
-    h(
-      "li",
-      h("bdi", label),
-      h("progress", { value: share, "aria-hidden": "true" }),
-      h("span.numeric", percent(share)),
-    );
-  const neighbour = ({ label, path }) => h("li", thumbnail(path, 56), h("bdi", label));
-  return [
-    h("h3", "Votes"),
-    h(
-      "ul.votes",
-      shares
-        .filter(({ share }) => share > 0)
-        .slice(0, MOST_SHARES)
-        .map(shareRow),
-    ),
-    h("h3", generated ? "Nearest generated drawings" : "Nearest drawings"),
-    h("ul.sketches", nearest.slice(0, MOST_NEAREST).map(neighbour)),
-  ];
+  return { element, refresh, offer, overlay: pad.overlay };
 }

@@ -14,7 +14,14 @@ const ICONS = new Map(
 // Grey, red, yellow, green, cyan, blue, magenta and light grey, in shades that show on both themes.
 const INKS = "#6b7280 #e0312f #dba800 #1f9d4d #12b5cb #2f62e8 #d233c4 #aab2bd".split(" ");
 
-export const iconOf = (label) => ICONS.get(label) ?? "";
+/** Without an emoji font, every icon is the same box as a character that does not exist. */
+function hasEmoji() {
+  const context = document.createElement("canvas").getContext("2d");
+  return context.measureText(ICONS.get("car")).width !== context.measureText("\u{10FFFF}").width;
+}
+const HAS_EMOJI = hasEmoji();
+
+export const iconOf = (label) => (HAS_EMOJI && ICONS.get(label)) || "";
 
 export function studioPalette(palette) {
   return { ...palette, colours: palette.colours.map((colour, place) => INKS[place - 1] ?? colour) };

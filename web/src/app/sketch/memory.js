@@ -36,7 +36,7 @@ export function onChangeInOtherTab(callback, signal) {
 }
 
 /**
- * The browser's id on the server, and the "session" of its files, so that importing them adds nothing twice.
+ * The current person's id on the server, and the "session" of their files, so that importing them adds nothing twice.
  * The format wants a millisecond timestamp. A class starts together, so it is a random one from the past day.
  */
 export function contributorId() {

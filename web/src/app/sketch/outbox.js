@@ -25,7 +25,13 @@ let retry;
 
 export function post(label, strokes) {
   const id = randomId();
-  remember(`${WAITING}${Date.now()}.${id}`, { id, label, strokes });
+  remember(`${WAITING}${Date.now()}.${id}`, {
+    id,
+    label,
+    strokes,
+    contributor: String(contributorId()),
+    name: recall("name"),
+  });
   sendWaiting();
 }
 
@@ -50,7 +56,9 @@ export async function sendWaiting() {
 }
 
 async function send(key) {
-  const body = { ...recall(key), contributor: String(contributorId()), name: recall("name") };
+  const body = recall(key);
+  // A name that was mended since must not be refused again, or put back.
+  if (body.contributor === String(recall("contributor"))) body.name = recall("name");
   try {
     const { saved } = await api("/class/api/drawings", { body, signal: AbortSignal.timeout(PATIENCE_MS) });
     if (!saved) throw new Error("The answer was cut short.");

@@ -25,8 +25,6 @@ export function sketchpad({ store, attempt }, signal) {
     ),
     [stage, corrections],
   );
-  let [live, liveFor, lifetime] = [null, "", new AbortController()];
-  signal.addEventListener("abort", () => lifetime.abort());
 
   const send = (action, body) =>
     api(`${API}${action}?${search(state.model ? choiceOf(state.model) : state.choice)}`, { body, signal });
@@ -38,23 +36,23 @@ export function sketchpad({ store, attempt }, signal) {
       live.refresh();
     });
 
+  const live = liveGuess({
+    ask: (strokes) => send("guess", { strokes }),
+    onGuess: (guess) => store.set({ guess }),
+    teach,
+    signal,
+  });
+  stage.append(live.element);
+
   function drawBox() {
-    live?.overlay(showBox.checked ? state.guess?.box : null);
+    live.overlay(showBox.checked ? state.guess?.box : null);
   }
 
-  store.watch(["settings"], ({ settings }) => {
-    if (!settings || JSON.stringify(settings.labels) === liveFor) return;
-    lifetime.abort();
-    [liveFor, lifetime] = [JSON.stringify(settings.labels), new AbortController()];
-    live = liveGuess({
-      ...{ teach, labels: settings.labels, signal: lifetime.signal },
-      ask: (strokes) => send("guess", { strokes }),
-      onGuess: (guess) => store.set({ guess }),
-    });
-    fill(stage, live.element);
-    store.set({ guess: null });
+  store.watch(["settings", "model"], ({ settings, model }) => {
+    const labels = [...(settings?.labels ?? []), ...(model && !model.generated ? model.labels : [])];
+    live.offer([...new Set(labels)]);
   });
-  store.watch(["model"], () => live?.refresh());
+  store.watch(["model"], live.refresh);
   store.watch(["guess"], drawBox);
   store.watch(["padOpen"], ({ padOpen }) => (element.hidden = !padOpen));
   store.watch(["taught"], ({ taught }) => {

@@ -9,6 +9,15 @@ const POLL_MILLISECONDS = 3000;
 export const search = (values) =>
   new URLSearchParams(Object.entries(values).filter(([, value]) => (value ?? "") !== ""));
 
+/** For answers that are not one JSON value. */
+export async function request(path, options) {
+  const response = await fetch(API + path, options).catch(() => {
+    throw new Error("pellucid cannot be reached, or the file cannot be read.");
+  });
+  if (response.ok) return response;
+  throw new Error((await response.json().catch(() => ({}))).error ?? response.statusText);
+}
+
 /** The choice behind a model on show, which the reader's latest choice may be ahead of. */
 export const choiceOf = ({ features, classifier, k, source }) => ({
   features: features.join(),
@@ -17,13 +26,18 @@ export const choiceOf = ({ features, classifier, k, source }) => ({
   source,
 });
 
-/** In the store, `rows` gives a drawing's place in the model's points, and `selected` is a drawing's id. */
+/**
+ * In the store, `rows` gives a drawing's place in the model's points, `selected` is a drawing's id, and
+ * `scoredGuess` the guess for it, if it is a test drawing.
+ */
 export function createStudio(query, signal) {
   const store = createStore({
     choice: Object.fromEntries(CHOICES.map((name) => [name, query.get(name)])),
     ...{ gallery: null, settings: null, model: null, rows: new Map(), training: true, modelProblem: "" },
     ...{
+      review: null,
       selected: null,
+      scoredGuess: null,
       reveal: null,
       padOpen: false,
       guess: null,
@@ -36,13 +50,13 @@ export function createStudio(query, signal) {
   let [galleryRequests, modelRequests, trainedFor, lostContact] = [0, 0, null, null];
 
   async function loadGallery() {
-    const request = ++galleryRequests;
+    const turn = ++galleryRequests;
     const gallery = await api(`${API}drawings?${search({ source: state.choice.source })}`, { signal });
-    if (request === galleryRequests) store.set({ gallery });
+    if (turn === galleryRequests) store.set({ gallery });
   }
 
   async function loadModel() {
-    const request = ++modelRequests;
+    const turn = ++modelRequests;
     store.set({ training: true });
     const changes = await api(`${API}model?${search(state.choice)}`, { signal }).then(
       (model) => {
@@ -51,8 +65,28 @@ export function createStudio(query, signal) {
       },
       (error) => ({ modelProblem: error.message }),
     );
-    if (request === modelRequests && !signal.aborted) store.set({ ...changes, training: false });
+    if (turn === modelRequests && !signal.aborted) store.set({ ...changes, training: false });
   }
+
+  /** Keeps `key` answered for the model on show. `more` gives the rest of the question, or null for none. */
+  function follow(key, path, causes, more) {
+    let requests = 0;
+    store.watch(causes, async ({ model }) => {
+      const [turn, query] = [++requests, model && more()];
+      store.set({ [key]: null });
+      if (!query) return;
+      const changes = await api(`${API}${path}?${search({ ...choiceOf(model), ...query })}`, { signal }).then(
+        (answer) => ({ [key]: answer }),
+        // A drawing may have changed sides since the model came. The next model asks again.
+        (error) => (error.status === 404 ? {} : { problem: error.message }),
+      );
+      if (turn === requests && !signal.aborted) store.set(changes);
+    });
+  }
+  follow("review", "review", ["model"], () => ({}));
+  follow("scoredGuess", "guess", ["model", "selected"], () =>
+    state.model.points.test[state.rows.get(state.selected)] ? { id: state.selected } : null,
+  );
 
   /** The gallery comes first, so that it never waits behind training. */
   async function refresh() {
@@ -107,6 +141,12 @@ export function createStudio(query, signal) {
       if (reveal) store.set({ reveal: state.selected });
     },
     flag: (kind, id, flagged) => change(`${kind}/${id}/flag`, { method: "PUT", body: { flagged } }),
+    flagAll: (ids) =>
+      attempt(async () => {
+        for (const id of ids)
+          await api(`${API}drawings/${id}/flag`, { method: "PUT", body: { flagged: true } });
+        await refresh();
+      }),
     remove: (kind, id) => change(`${kind}/${id}`, { method: "DELETE" }),
   };
 }

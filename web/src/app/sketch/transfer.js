@@ -3,18 +3,11 @@ import { fill, h } from "../../dom.js";
 import { download } from "../../download.js";
 import { count, counted, percent } from "../../format.js";
 import { downloadButton } from "../../icons.js";
-import { API, search } from "./studio.js";
+import { request, search } from "./studio.js";
 
 const READABLE = /\.(json|ndjson|zip)$/i;
-
-/** For answers that are not one JSON value. */
-async function request(path, options) {
-  const response = await fetch(API + path, options).catch(() => {
-    throw new Error("pellucid cannot be reached, or the file cannot be read.");
-  });
-  if (response.ok) return response;
-  throw new Error((await response.json().catch(() => ({}))).error ?? response.statusText);
-}
+const EXPORTED = "pellucid-drawings.ndjson";
+const FOR_OTHER_TOOLS = /^(\d{1,9}|samples|features|training|testing|scaling)\.(json|png|csv)$/;
 
 async function importFile(file, onProgress) {
   if (!READABLE.test(file.name)) throw new Error("only .json, .ndjson and .zip files hold drawings.");
@@ -53,9 +46,10 @@ export function importPanel(studio) {
   let queue = Promise.resolve();
 
   async function importAll(chosen) {
+    const isExport = chosen.some(({ name }) => name === EXPORTED);
     // The order of the files decides who trains and who tests, so it must not depend on the file system.
     const files = chosen
-      .filter(({ name }) => !name.startsWith("."))
+      .filter(({ name }) => !name.startsWith(".") && !(isExport && FOR_OTHER_TOOLS.test(name)))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
     let [added, skipped] = [0, 0];
     fill(problems);
@@ -102,7 +96,7 @@ export function importPanel(studio) {
     element: [
       h(
         "p.hint",
-        "Choose or drop the collector's .json files, Quick, Draw! .ndjson files, or folders and zips of them. Importing a file twice adds nothing.",
+        "Choose or drop the collector's .json files, Quick, Draw! .ndjson files, an exported data set, or folders and zips of them. Importing a file twice adds nothing.",
       ),
       h(
         "div.actions",
