@@ -96,7 +96,7 @@ def test_from_a_file_to_new_cases_and_back_to_nothing(open_app, screen):
     press("link", NAME)
     page.wait_for_selector("[data-ready] .explorer canvas")
     press("button", "Delete")
-    page.wait_for_selector("text=Or try an example")
+    page.wait_for_selector("text=Try an example")
     assert page.locator(".kept li").count() == 0
 
 

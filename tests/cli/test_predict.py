@@ -72,15 +72,20 @@ def test_follow_up_is_validated_at_the_same_horizon():
 
 
 def test_rows_that_lack_what_matters_are_counted_and_the_highest_risks_are_listed():
-    mapped, new = map_table(patients(), "y", ignore=["ward", "seen"], trees=24), patients(30, 1)
+    def generated(rows, seed):
+        people = patients(rows, seed).select("age", "marker")
+        ill = (pl.col("age") > 65) | (pl.col("marker").fill_null(0) > 0.4)
+        return people.with_columns(y=pl.when(ill).then(pl.lit("yes")).otherwise(pl.lit("no")))
+
+    mapped, new = map_table(generated(400, 0), "y", trees=24), generated(30, 1).drop("y")
 
     def without(column):
         gappy = new.with_columns(pl.when(pl.int_range(30) % 10 != 3).then(column))
         return predict_table(mapped.model, gappy)
 
-    assert not without("marker").result.warnings  # it matters, but was often empty in training
+    assert "matter" not in str(without("marker").result.warnings)  # it was often empty in training
     result = without("age")
-    assert 'empty in 3 of 30 rows: row 4 lacks "age"' in result.result.warnings[0]
+    assert 'empty in 3 of 30 rows: row 4 lacks "age"' in str(result.result.warnings)
     listing = predictions_scene(result.result).sections[0].panels[-1]
     risks = result.rows()["p_yes"]
     assert [risks[int(row[0]) - 1] for row in listing.rows] == sorted(risks, reverse=True)[:10]

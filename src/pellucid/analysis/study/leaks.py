@@ -25,9 +25,7 @@ def telltale_columns(table: Table, outcome: Outcome) -> dict[str, str]:
         filled = column.is_not_null().to_numpy()[known]
         for state, side in (("filled in", filled), ("empty", ~filled)):
             if 5 <= side.sum() <= len(side) - 5 and (how := _tells(truth, side, outcome, LUCK / len(gappy))):
-                found[column.name] = (
-                    f"whether it is filled in gives the outcome away (where it is {state}, {how})"
-                )
+                found[column.name] = f"it gives the outcome away by being {state} ({how})"
                 break
     return found
 
@@ -48,7 +46,7 @@ def _tells(truth: np.ndarray, side: np.ndarray, outcome: Outcome, luck: float) -
     surprise = seen * np.log(max(seen, 1e-300) / overall) + (1 - seen) * np.log((1 - seen) / (1 - overall))
     if np.exp(-count * surprise) > luck:  # Chernoff's bound
         return None
-    return f"{outcome.name} is {outcome.classes[usual]} in {counts[usual]:,} of {count:,} rows"
+    return f"{outcome.name} is {outcome.classes[usual]} in {counts[usual]:,} of {count:,} such rows"
 
 
 class Suspects(NamedTuple):

@@ -45,7 +45,7 @@ def _two_classes(
             (_diagonal("Chance", (0, 1)), Line("Model", *curves.roc(risk, event, weight=weight))),
             marker="threshold",
             title="ROC curve",
-            caption="The nearer the top left corner, the better. The dot is the chosen threshold.",
+            caption="The nearer the top left corner, the better. The orange dot is the chosen threshold.",
             width="third",
         ),
         Threshold(

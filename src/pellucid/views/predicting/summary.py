@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pellucid.analysis.mapping.job import threshold_of
 from pellucid.analysis.mapping.model import MapModel
 from pellucid.analysis.mapping.result import METRIC_WORDS, Estimate, Outcome, Score
 from pellucid.analysis.predicting.job import Predictions
@@ -53,6 +54,8 @@ def finding(result: Predictions) -> Text:
     else:
         said = f"The predicted {outcome.name} averages {number(result.mean[0])} over {rows}."
     paragraphs = [said]
+    if isinstance(model, MapModel) and (threshold := threshold_of(model)):
+        paragraphs.append(f"A row is predicted to have the event from a risk of {percent(threshold)}.")
     if model.score:
         paragraphs.append(_score_sentences(model.score, result.validation, outcome))
     if isinstance(model, MapModel) and not model.signal:

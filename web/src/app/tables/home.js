@@ -27,8 +27,8 @@ export async function homePage(element, { signal }) {
     element,
     masthead("A map of its rows, its subgroups, and an honest score", "Map a table"),
     dropZone("Drop a table here, or choose a file", formats, signal, open),
-    h("section.kept", h("h2", "Or try an example"), h("div.examples", Object.entries(EXAMPLES).map(example))),
-    problem,
     await keptList(signal),
+    h("section.kept", h("h2", "Try an example"), h("div.examples", Object.entries(EXAMPLES).map(example))),
+    problem,
   );
 }
