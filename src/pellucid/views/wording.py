@@ -1,9 +1,9 @@
 """Numbers and lists, written as a person would."""
 
 import math
-from collections.abc import Sequence
 
 from pellucid.data.notes import counted as counted
+from pellucid.data.notes import listed as listed
 
 
 def percent(share: float) -> str:
@@ -32,8 +32,3 @@ def digits_to_part(low: float, high: float) -> int:
     if not (math.isfinite(high - low) and high > low):
         return 3
     return min(max(3, math.ceil(math.log10(max(abs(low), abs(high)) / (high - low))) + 1), 10)
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
