@@ -122,7 +122,7 @@ def test_a_remedy_names_a_control_that_is_on_the_page(browser, app):
         page = user.page
         settled(page)
         page.locator("input[type=file]").set_input_files(file)
-        expect(page.get_by_role("alert")).to_contain_text("(“Positive class”)", timeout=60_000)
+        expect(page.get_by_role("alert")).to_contain_text("as the positive class.", timeout=60_000)
         enter(page, "Positive class", "a")
         page.get_by_text("How the file is read").click()
         assert "--encoding cp850" in enter(page, "Encoding", "cp850")

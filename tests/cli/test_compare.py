@@ -12,6 +12,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 import pellucid
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.cli import main
+from pellucid.views.board import flattened
 
 
 def run(*arguments):
@@ -88,7 +89,7 @@ def test_three_pictures_share_the_chosen_columns():
     comparison = pellucid.compare(
         "example:iris", clusters=True, draw=["petal width (cm)", "sepal length (cm)"]
     )
-    plots = [x for x in comparison._scene(True).sections[0].panels if hasattr(x, "marks")]
+    plots = [x for x in flattened(comparison._scene(True).sections[0].panels) if hasattr(x, "marks")]
     assert [plot.title for plot in plots] == ["True classes", "k-means", "EM"]
     assert all(np.array_equal(plot.marks[0].x, load_iris().data[:, 3]) for plot in plots)
     assert np.count_nonzero(plots[0].marks[0].styles == plots[2].marks[0].styles) == 145
@@ -127,3 +128,4 @@ def test_real_leaks_and_heart_clusters(real_data):
     heart = json.loads(run(real_data / "tables/Heart.csv", "--target", "AHD", "--clusters", "--json").stdout)
     assert heart["k"] == 2
     assert by_name(heart)["kmeans"]["ari"] > 0.2
+    assert by_name(heart)["em"]["ari"] > 0.1

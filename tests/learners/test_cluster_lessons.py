@@ -40,7 +40,16 @@ def test_replays_and_explanations_cope_with_any_shape(name, rows, columns, k):
 def test_a_mean_that_is_all_but_zero_prints_as_zero(kind, tmp_path):
     table = tmp_path / "doses.csv"
     table.write_text("age,dose\n" + "".join(f"{20 + n},{max(n - 19, 0) and 5 + n % 7}\n" for n in range(40)))
-    options = ["--scale", "none", "--set", "k=2", "--set", f"covariance_type={kind}"]
+    options = [
+        "--scale",
+        "none",
+        "--set",
+        "k=2",
+        "--set",
+        "reg_covar=1e-6",
+        "--set",
+        f"covariance_type={kind}",
+    ]
     printed = CliRunner().invoke(main, ["learn", "em", str(table), *options]).stdout
     assert " 0 ± 0.001" in printed
     assert not re.search(r"\de-\d+ ±", printed)

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 import pellucid
+from pellucid import learn
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.api.learn import learn
 from pellucid.cli import main
 
 
@@ -67,7 +67,7 @@ def test_other_keywords_are_settings_and_the_model_is_saved(frame, tmp_path):
         ({"scale": "huge"}, "standard, minmax"),
         ({"weight": {"size": 0}}, "above 0"),
         ({"folds": 2.5}, r"\(folds=\.\.\.\)"),
-        ({"split": 0.3, "folds": 2}, r"\(split=\.\.\., first=\.\.\. or folds=\.\.\.\)"),
+        ({"split": 0.3, "folds": 2}, r"\(split=\.\.\. or first=\.\.\. or folds=\.\.\.\)"),
         ({"positive": "maybe"}, "positive"),
     ],
 )
@@ -94,3 +94,25 @@ def test_a_figure_made_of_rows_is_not_saved_as_one_without_them(frame, tmp_path,
         with pytest.raises(pellucid.InputError, match="without them"):
             figure.save(tmp_path / name, row_data=False)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_em_does_not_shrink_onto_a_yes_or_no_column(seed):
+    random = np.random.default_rng(seed)
+    group = np.repeat([0, 1], 150)
+    sizes = {name: random.normal(5 * group) for name in "abc"}
+    table = pl.DataFrame(sizes | {"coin": random.choice(["heads", "tails"], 300), "group": group})
+    lesson = learn("em", table, "group", k=2, n_init=10, init_params="random_from_data").to_dict()
+    assert lesson["settings"]["reg_covar"] == pytest.approx([0, 0, 0, 1 / 12, 1 / 12], abs=2e-6)
+    assert lesson["agreement"]["ari"] > 0.85
+    bare = learn(
+        "em", table, "group", k=2, n_init=10, init_params="random_from_data", reg_covar=1e-6
+    ).to_dict()
+    assert bare["settings"]["reg_covar"] == 1e-6
+    assert bare["agreement"]["ari"] < 0.5
+
+
+def test_clustering_sets_a_measured_target_aside(frame):
+    found = learn("kmeans", frame, "mass").to_dict()
+    assert "mass" not in found["inputs"]
+    assert "agreement" not in found

@@ -14,8 +14,8 @@ from pellucid.errors import InputError
 from pellucid.render.terminal import scene_text
 from pellucid.views.comparing.clusters import clusters_dict, clusters_scene
 from pellucid.views.comparing.ranking import ranking_dict, ranking_scene
+from pellucid.views.flags import scene_without_flags
 from pellucid.views.scene import Scene
-from pellucid.views.setting_names import scene_without_flags
 
 
 class Comparison(Report):

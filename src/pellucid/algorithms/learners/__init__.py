@@ -4,7 +4,8 @@ Each module has:
 
 - `Settings`, a frozen dataclass with scikit-learn's names, which raises `InputError` for a bad value;
 - `steps(data, settings)`, which checks its input at once and returns a generator of immutable steps;
-- `finish(data, settings, last_step)`, which gives the `Model`.
+- `finish(data, settings, last_step)`, which gives the `Model`;
+- if a default should depend on a prepared table, `for_table(data, settings)`, which gives the settings to use.
 
 Each reads in that order, and then comes the loop itself. `parts` has the ideas that they are built from, and `fast`
 what only makes them quick.

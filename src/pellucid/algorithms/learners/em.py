@@ -12,7 +12,12 @@ from pellucid.algorithms.centres import nearest
 from pellucid.algorithms.gaussians import Mixture, Moments, diagonals, moments
 from pellucid.algorithms.learners import Data, kmeans
 from pellucid.algorithms.learners.parts.cluster_checks import checked_variances
-from pellucid.algorithms.learners.parts.em_settings import Settings, given_start
+from pellucid.algorithms.learners.parts.em_settings import (
+    Settings,
+    allowing_for_codes,
+    given_start,
+    variance_floor,
+)
 from pellucid.algorithms.learners.parts.limits import shaped
 from pellucid.algorithms.learners.parts.seeding import starting_rows
 from pellucid.algorithms.replay import drain, frozen
@@ -84,11 +89,11 @@ class Model(NamedTuple):
 def steps(data: Data, settings: Settings) -> Iterator[Step]:
     """With several starts, the steps of the one that ends with the highest likelihood."""
     spread = checked_variances(data.X, settings.n_components, "n_components")
-    if settings.reg_covar is None:
-        floor = 1e-6 * np.where(spread > 0, spread, spread.max() or 1).clip(max=1)
-    else:
-        floor = np.full(len(spread), float(settings.reg_covar))
-    return _best_start(data.X, settings, floor, given_start(settings, len(spread)))
+    return _best_start(data.X, settings, variance_floor(settings, spread), given_start(settings, len(spread)))
+
+
+def for_table(data: Data, settings: Settings) -> Settings:
+    return allowing_for_codes(data.X, settings)
 
 
 def finish(data: Data, settings: Settings, last: Step) -> Model:
@@ -183,7 +188,7 @@ def _maximise(sums: Moments, about: np.ndarray, settings: Settings, floor: np.nd
         found = (found + found.transpose(0, 2, 1)) / 2
         variances = np.einsum("kcc->kc", found)  # a view that can be written to
     # By default a sliver of each variance is added too, so that rows on a line can be fitted at any scale.
-    variances += floor + (1e-10 * variances if settings.reg_covar is None else 0)
+    variances += floor + (0 if np.isscalar(settings.reg_covar) else 1e-10 * variances)
     match settings.covariance_type:
         case "tied":
             found[:] = np.tensordot(weights, found, 1)

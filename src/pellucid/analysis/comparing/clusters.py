@@ -107,10 +107,12 @@ def compare_clusters(
         search = {k: silhouette(by_kmeans(k).labels(X)) for k in range(2, most + 1)}
         if not (ranked := {k: value for k, value in search.items() if value is not None}):
             raise InputError(
-                f"{table.name} has too few different rows to choose a number of clusters. Give -k."
+                f"{table.name} has too few different rows to choose a number of clusters. Give k."
             )
         k = max(ranked, key=ranked.__getitem__)
-        notes.append(f"Of 2 to {most} clusters, {k} gave k-means its best silhouette; -k chooses another.")
+        notes.append(
+            f"Of 2 to {most} clusters, {k} gave k-means its best silhouette. Give k for another number."
+        )
     hard = by_kmeans(k)
     progress("Running EM", 0.5)
     soft = _by_em(data, k, centres, options, notes)
@@ -139,11 +141,6 @@ def _prepared(problem: Problem, options: ClusterOptions) -> tuple[np.ndarray, li
     if X.shape[1] > MOST_COLUMNS:
         X = PCA(min(COMPONENTS, len(X)), random_state=options.seed).fit_transform(X)
         notes.append(f"The table is wide, so both saw its first {X.shape[1]} principal components.")
-    elif any(len(np.unique(column)) == 2 for column in X.T):
-        notes.append(
-            "Some inputs take only two values. EM gains most by fitting those exactly, so its clusters may "
-            "merely follow them. If so, leave those out (--ignore)."
-        )
     return np.ascontiguousarray(X), notes
 
 
@@ -157,6 +154,8 @@ def _by_em(data: Data, k: int, centres: Any, options: ClusterOptions, notes: lis
     if rows < 2 * k * columns:
         settings = replace(settings, covariance_type="diag")
         notes.append("There are too few rows for full covariances, so EM's ellipses lie along the axes.")
+    if (settings := em.for_table(data, settings)).reg_covar is not None:
+        notes.append("In a column of few values, EM took each to stand for the step around it.")
     model = em.finish(data, settings, drain(em.steps(data, settings)))
     if model.stop == "max_iter" and model.gain > 1e-3 * rows:
         notes.append(f"EM was still improving when it was stopped, after {iterations} iterations.")

@@ -40,6 +40,8 @@ def set_lesson(
         if 1 < len(present) < data.classes:
             data = data._replace(y=y, classes=len(present), positive=1 if len(present) == 2 else None)
             names = replace(names, classes=tuple(names.classes[place] for place in present))
+    if for_table := getattr(learner.algorithm, "for_table", None):
+        settings = for_table(data, settings)
     return preparation, Lesson(learner, settings, data, names, tuple(rows.tolist()))
 
 

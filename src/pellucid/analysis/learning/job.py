@@ -33,10 +33,10 @@ class Testing:
     def splits(self, problem: Problem) -> Splits:
         given = sum(choice is not None for choice in (self.split, self.first, self.folds))
         if given > 1:
-            raise InputError("Choose only one way to test (--split, --first or --folds).")
+            raise InputError("Choose only one way to test (--split or --first or --folds).")
         if given and problem.outcome is None:
             raise InputError(
-                "Clusters have no right answers to test. Hold no rows out (--split, --first, --folds)."
+                "Clusters have no right answers to test. Hold no rows out (--split or --first or --folds)."
             )
         if self.split is not None:
             return hold_out(problem, self.split, self.seed, self.deal)

@@ -116,7 +116,7 @@ class Preparation:
         if learner.takes != "numbers" and (scale != "none" or recipe.encoding or recipe.weights):
             raise InputError(
                 f"{learner.title} takes {learner.takes} as they are. "
-                "Do not scale, encode or weigh them (--scale, --encode, --weight)."
+                "Do not scale, encode or weigh them (--scale or --encode or --weight)."
             )
         inputs = [feature.name for feature in features]
         weights = {find_name(name, inputs, "The input"): weight for name, weight in recipe.weights}

@@ -69,6 +69,8 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
         notes.append(
             f"The target is {quoted(target)}, the last column that could be. Another can be chosen (--target)."
         )
+    if clustering and target and target not in chosen and _is_measured(table, target, question):
+        aside[target], target = "it is the target, and has no classes to compare with the clusters", None
     outcome, rows = None, np.arange(table.cells.height)
     if target is not None:
         if target in chosen:
@@ -151,13 +153,20 @@ def _last_column(table: Table, barred: set[str]) -> str:
     return (filled or usable)[-1]
 
 
+def _is_measured(table: Table, target: str, question: Question) -> bool:
+    """Whether the target has too many numbers to be classes, unless the user says that it is."""
+    cells = table.frame[target].drop_nulls()
+    many = cells.dtype.is_numeric() and cells.n_unique() > MOST_NUMBERED_CLASSES
+    return many and not (question.task or question.positive)
+
+
 def _task(table: Table, target: str, learner: Learner, question: Question) -> str | None:
     cells = table.frame[target].drop_nulls()
     numeric, distinct = cells.dtype.is_numeric(), cells.n_unique()
     if learner.gives == ("number",):
         if question.positive or question.task == "classification":
             raise InputError(
-                f"{learner.title} predicts a number. Do not ask for classes (--positive, --task)."
+                f"{learner.title} predicts a number. Do not ask for classes (--positive or --task)."
             )
         return "regression"
     if "number" in learner.gives:
@@ -165,13 +174,13 @@ def _task(table: Table, target: str, learner: Learner, question: Question) -> st
         return question.task or ("regression" if nothing_repeats else None)
     if question.task == "regression":
         raise InputError(
-            f"{learner.title} does not predict a number. Do not ask for one (--task, --scale-target)."
+            f"{learner.title} does not predict a number. Do not ask for one (--task or --scale-target)."
         )
-    if numeric and distinct > MOST_NUMBERED_CLASSES and not (question.task or question.positive):
+    if _is_measured(table, target, question):
         raise InputError(
             f"{table.name}: {learner.title} needs classes, and {quoted(target)} holds {distinct:,} different "
-            "numbers. Choose another column to predict (--target), or take each number as a "
-            "class (--task classification)."
+            "numbers. Choose another column to predict (--target), or predict it as "
+            "classes (--task classification)."
         )
     return "classification" if numeric else None
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pellucid.errors import InputError
-from pellucid.views.setting_names import without_flags
+from pellucid.views.flags import without_flags
 
-_BRACKETED = re.compile(r"(?<= )\(--[a-z][-a-z, ]*\)")
+_BRACKETED = re.compile(r"(?<= )\(--[a-z][-a-z ]*\)")
 _FLAG = re.compile(r"--([a-z-]+)(?: (?!or )([a-z]+))?")
 
 

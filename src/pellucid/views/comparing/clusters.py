@@ -7,6 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from pellucid.analysis.comparing.clusters import ClusterComparison, Clustering
 from pellucid.analysis.learning.marking import crossed
+from pellucid.views.board import Board, Cell
 from pellucid.views.figures import Dots, Plot
 from pellucid.views.learners.plane import MOST_DOTS
 from pellucid.views.mapping.pictures import sample_rows
@@ -84,7 +85,7 @@ def clusters_scene(result: ClusterComparison, on_page: bool) -> Scene:
     panels: list[Panel] = [
         Text((cluster_verdict(result)[1],), "lead"),
         Grid(("Measure", *(x.title for x in pair)), tuple(rows), (1, 2), caption=caption),
-        *(_side_by_side(result) if on_page else ()),
+        *((_side_by_side(result),) if on_page else ()),
     ]
     if reference:
         names = tuple(map(str, range(result.k)))
@@ -111,7 +112,7 @@ def clusters_scene(result: ClusterComparison, on_page: bool) -> Scene:
     )
 
 
-def _side_by_side(result: ClusterComparison) -> list[Plot]:
+def _side_by_side(result: ClusterComparison) -> Board:
     reference, drawn = result.problem.reference, sample_rows(len(result.points), MOST_DOTS)
     x, y = result.points[drawn].T.copy()
     caption = f"A random {len(drawn):,} rows are drawn." * (len(drawn) < len(result.points))
@@ -120,7 +121,7 @@ def _side_by_side(result: ClusterComparison) -> list[Plot]:
     def plot(title: str, styles: np.ndarray, legend: Any) -> Plot:
         return Plot(
             Axis(result.axes[0]), Axis(result.axes[1]), (Dots(x, y, styles[drawn]),), tuple(legend),
-            title=title, caption=caption, width="third" if reference else "half",
+            title=title, caption=caption,
         )  # fmt: skip
 
     classes = reference.classes if reference else ()
@@ -133,7 +134,7 @@ def _side_by_side(result: ClusterComparison) -> list[Plot]:
         styles = linear_sum_assignment(counts, maximize=True)[1]
         legend = ((f"Cluster {i}", int(style)) for i, style in enumerate(styles))
         plots.append(plot(clustering.title, styles[clustering.labels], legend))
-    return plots
+    return Board(tuple(Cell("", (each,)) for each in plots), len(plots), (16, 16))
 
 
 def _better(pair: tuple[Clustering, Clustering], scores: list[float]) -> Clustering | None:

@@ -47,9 +47,13 @@ def _conditions(names: Names, tree: Model, node: int) -> list[str]:
 
 def _mix(names: Names, counts: np.ndarray) -> str:
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    return ", ".join(
-        [f"{counts[each]:,} {names.classes[each]}" for each in order[:3]] + ["…"] * (len(order) > 3)
-    )
+    parts = [_counted_class(counts[each], names.classes[each]) for each in order[:3]]
+    return ", ".join(parts + ["…"] * (len(order) > 3))
+
+
+def _counted_class(count: int, name: str) -> str:
+    """Two numbers side by side would read as one."""
+    return f"{count:,} {name}" if name[:1].isalpha() else f"{count:,} of “{name}”"
 
 
 def _decision(names: Names, step: Step) -> str:

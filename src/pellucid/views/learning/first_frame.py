@@ -1,5 +1,7 @@
 """The first frame of a replay: what was done to the table before the learner saw it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pellucid.analysis.learning.job import Learned
@@ -54,10 +56,11 @@ def preparation_frame(learned: Learned) -> Frame:
         for row in learned.run.lesson.data.X[shown]
     )
     steps = tuple(
-        (feature.name, _described(feature, treatment, int(count)))
+        (feature.name, said)
         for feature, treatment, count in zip(
             preparation.schema.features, treatments, gaps.sum(0), strict=True
         )
+        if (said := _described(feature, treatment, int(count)))
     )
     before = cells_of(table, inputs[:SHOWN_COLUMNS], rows[shown])
     panels = (
@@ -70,12 +73,13 @@ def preparation_frame(learned: Learned) -> Frame:
             page=10,
         ),
     )
-    return Frame(sentence, "; ".join(formulas) or shape, panels if done else panels[:1])
+    unchanged = replace(panels[0], title="The first rows", width="full")
+    return Frame(sentence, "; ".join(formulas) or shape, panels if done else (unchanged,))
 
 
 def cells_of(table: Table, names: list[str], rows: np.ndarray) -> tuple[tuple[str, ...], ...]:
     chosen = (table.cells[name].gather(rows) for name in names)
-    columns = [as_text(x.round_sig_figs(10) if x.dtype.is_float() else x).fill_null("") for x in chosen]
+    columns = [as_text(x.round_sig_figs(10) if x.dtype.is_float() else x).fill_null("(gap)") for x in chosen]
     return tuple(
         tuple(cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + "…" for cell in row)
         for row in zip(*columns, strict=True)
@@ -110,4 +114,4 @@ def _described(feature: Feature, treatment: Treatment, gaps: int) -> str:
         said.append("days since 1970")
     if treatment.scaling != Scaling():
         said.append(_formula("x", treatment.scaling))
-    return "; ".join(said) or "nothing"
+    return "; ".join(said)

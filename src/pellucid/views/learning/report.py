@@ -7,11 +7,11 @@ import numpy as np
 from pellucid.analysis.learning.job import Case, Learned
 from pellucid.analysis.learning.preparation import Scaling, spelled
 from pellucid.views.figures import Player
+from pellucid.views.flags import scene_without_flags
 from pellucid.views.learners import player, view_of
 from pellucid.views.learning.first_frame import preparation_frame
 from pellucid.views.learning.scores import answer_of, prediction_panels, score_panels
 from pellucid.views.scene import Grid, Panel, Scene, Section, Text
-from pellucid.views.setting_names import scene_without_flags
 from pellucid.views.wording import counted, listed
 
 PAGE_ROWS, TERMINAL_ROWS = 1000, 30
@@ -74,7 +74,7 @@ def notes_of(learned: Learned) -> tuple[str, ...]:
     if len(learned.tests) > 1:
         notes.append("The steps are those of a fit to every row. Each fold was prepared and fitted afresh.")
     if settings := asdict(lesson.settings):
-        said = (f"{name}={x if len(str(x)) < 40 else 'as given'}" for name, x in settings.items())
+        said = (f"{name}={x if len(str(x)) < 40 else 'a list'}" for name, x in settings.items())
         notes.append(f"Settings: {', '.join(said)}.")
     return tuple(notes) or ("Every row and column was used as it is.",)
 

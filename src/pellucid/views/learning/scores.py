@@ -69,13 +69,13 @@ def _listing(learned: Learned, title: str, places: np.ndarray, most: int) -> Gri
     for place, cells in zip(shown, cells_of(table, inputs[:LISTED_COLUMNS], marks.rows[shown]), strict=True):
         answer, truth = answer_of(learned, marks.outputs[place]), marks.truth[place]
         actual = [outcome.classes[int(truth)] if outcome.classes else number(truth, 6)] if outcome else []
-        rows.append((str(marks.rows[place] + 1), *cells, *actual, answer))
+        rows.append((str(marks.rows[place] + 1), *actual, answer, *cells))
     caption = [
         f"The first {most:,} are listed; the result's JSON has them all." * (len(places) > most),
         f"The first {LISTED_COLUMNS} of {len(inputs):,} inputs are shown." * (len(inputs) > LISTED_COLUMNS),
     ]
     return Grid(
-        ("Row", *inputs[:LISTED_COLUMNS], *(("Actual", "Predicted") if outcome else ("Cluster",))),
+        ("Row", *(("Actual", "Predicted") if outcome else ("Cluster",)), *inputs[:LISTED_COLUMNS]),
         tuple(rows),
         page=10,
         title=f"{title}: {counted(len(places), 'test row' if learned.tests else 'training row')}",

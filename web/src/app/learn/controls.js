@@ -1,7 +1,6 @@
 // The form's fields. Each reports its value as text, and "" for the default.
 import { h } from "../../dom.js";
 import { readingFields } from "../tables/fields.js";
-import { inPageWords } from "../tables/parts.js";
 import { isReadAsAsked } from "./state.js";
 
 const MAIN_SETTINGS = 4;
@@ -22,25 +21,6 @@ const KINDS = [
   ["", "Automatic"],
   ...["number", "category", "date", "text", "id"].map((kind) => [kind, kind]),
 ];
-const LABELS = {
-  target: "Column to predict",
-  positive: "Positive class",
-  task: "Predict it as",
-  ignore: "Leave columns out",
-  scale: "Scaling",
-  folds: "Test on",
-  kind: "Read columns as",
-};
-
-/** A message names the command's flags. Those with a control here get its label, and other asides go. */
-export const inControlWords = (text) =>
-  inPageWords(
-    text
-      .replace(/(?<=[\s(])--([a-z-]+)/g, (flag, name) =>
-        Object.hasOwn(LABELS, name) ? `“${LABELS[name]}”` : flag,
-      )
-      .replace(/ \(--[^)]*\)|, --[a-z-]+(?=\))/g, ""),
-  );
 
 const field = (label, control) => h("label.learn-field", h("span", label), control);
 
@@ -116,17 +96,17 @@ export function questionFields(learner, scales, state, onchange) {
     matchMedia("(min-width: 1080px)").matches ||
     Boolean(state.scale || state.test || state.positive || state.case);
   return folded("Preparing and testing", open, [
-    learner.takes === "numbers" && choiceField(LABELS.scale, state.scale, scaling, set("scale")),
-    !clusters && choiceField(LABELS.folds, state.test, TESTS, set("test")),
+    learner.takes === "numbers" && choiceField("Scaling", state.scale, scaling, set("scale")),
+    !clusters && choiceField("Test on", state.test, TESTS, set("test")),
     learner.gives[0].endsWith("classes") &&
-      typedField(LABELS.positive, state.positive, { placeholder: "automatic" }, set("positive")),
+      typedField("Positive class", state.positive, { placeholder: "automatic" }, set("positive")),
     typedField("Explain a case", state.case, { class: "case-input" }, set("case")),
   ]);
 }
 
 export function columnFields(learner, columns, state, onchange) {
   const targets = [["", "Automatic"], ...columns.map((name) => [name, name])];
-  const label = learner.gives.includes("clusters") ? "Compare clusters with" : LABELS.target;
+  const label = learner.gives.includes("clusters") ? "Compare clusters with" : "Column to predict";
   const leave = (name) => (out) =>
     onchange({ ignore: [...state.ignore.filter((other) => other !== name), ...(out ? [name] : [])] });
   const { kinds = {} } = state.reading;
@@ -138,16 +118,19 @@ export function columnFields(learner, columns, state, onchange) {
   return [
     choiceField(label, state.target, targets, (target) => onchange({ target })),
     learner.gives.includes("classes") &&
-      choiceField(LABELS.task, state.task, TASKS.slice(0, learner.gives.includes("number") ? 3 : 2), (task) =>
-        onchange({ task }),
+      choiceField(
+        "Predict it as",
+        state.task,
+        TASKS.slice(0, learner.gives.includes("number") ? 3 : 2),
+        (task) => onchange({ task }),
       ),
     folded(
-      LABELS.ignore,
+      "Leave columns out",
       state.ignore.length > 0,
       columns.map((name) => tick(name, state.ignore.includes(name), leave(name))),
     ),
     folded(
-      LABELS.kind,
+      "Read columns as",
       Object.keys(kinds).length > 0,
       columns.map((name) =>
         choiceField(name, Object.hasOwn(kinds, name) ? kinds[name] : "", KINDS, readAs(name)),

@@ -1,14 +1,7 @@
 // Learn: an algorithm, a table or painted points, and the replay, which follows every change.
 import { fill, h } from "../../dom.js";
 import { api } from "../api.js";
-import {
-  choiceField,
-  columnFields,
-  fileFields,
-  inControlWords,
-  questionFields,
-  settingFields,
-} from "./controls.js";
+import { choiceField, columnFields, fileFields, questionFields, settingFields } from "./controls.js";
 import { createPainter } from "./painter.js";
 import { createResult } from "./result.js";
 import { addressOf, PAINTED, readState, requestOf } from "./state.js";
@@ -67,7 +60,7 @@ export async function learnPage(element, { parts, query, signal, channels }) {
       const example = learner.takes === "text" ? "a text" : reply.inputs.join(", ");
       questionBox.querySelector(".case-input").placeholder = example;
     } catch (error) {
-      if (!own.aborted) result.empty({ error: inControlWords(error.message) });
+      if (!own.aborted) result.empty({ error: error.message });
     }
   }
 
