@@ -116,3 +116,9 @@ def test_clustering_sets_a_measured_target_aside(frame):
     found = learn("kmeans", frame, "mass").to_dict()
     assert "mass" not in found["inputs"]
     assert "agreement" not in found
+
+
+@pytest.mark.parametrize("labels", [[2, 10], [0.0, 1.0], [False, True], ["a", "b"]])
+def test_predictions_are_the_targets_own_values(labels):
+    table = pd.DataFrame({"x": [0.1, 0.3, 0.2, 9.1, 9.4, 9.2], "y": np.repeat(labels, 3)})
+    assert learn("knn", table, "y", k=1).predict(table).tolist() == table["y"].tolist()

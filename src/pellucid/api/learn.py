@@ -7,12 +7,14 @@ from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from pellucid.analysis.learning import job
 from pellucid.analysis.learning.preparation import Recipe
 from pellucid.analysis.learning.problem import Question, pose
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.learning.saving import saved_lesson
+from pellucid.analysis.mapping.result import Outcome
 from pellucid.analysis.model_files.saving import write_model
 from pellucid.api.figures.figure import Figure, Panels
 from pellucid.api.learners.keywords import naming_keywords
@@ -20,6 +22,7 @@ from pellucid.api.learners.rows import values_of
 from pellucid.api.replay import Replay, Step
 from pellucid.api.report import Report
 from pellucid.api.tables import names, table_from
+from pellucid.data.table import Table
 from pellucid.data.writing import check_outputs
 from pellucid.errors import InputError
 from pellucid.render.terminal import scene_text
@@ -40,7 +43,7 @@ class Learning(Report):
         if outcome and not outcome.classes:
             return outputs[:, 0]
         places = outputs.argmax(axis=1)
-        return np.array(outcome.classes, object)[places] if outcome else places
+        return _labels(self._learned.problem.table, outcome)[places] if outcome else places
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """A column for each class, in sorted order, or for each cluster."""
@@ -130,6 +133,16 @@ def learn(
     testing = job.Testing(split, first, folds, deal, seed)
     learned = job.learn(pose(table_from(table), learner, question), learner, changes, recipe, testing)
     return Learning(learned, fspath(table) if isinstance(table, str | PathLike) else None)
+
+
+def _labels(table: Table, outcome: Outcome) -> np.ndarray:
+    """The classes as the target's own values, so that they compare equal to it. Pooled ones have only names."""
+    given = table.cells[outcome.name]
+    cells = given if given.dtype == pl.Boolean else table.frame[outcome.name]
+    members = [cells.filter(outcome.values == place).unique() for place in range(len(outcome.classes))]
+    if any(len(values) != 1 for values in members):
+        return np.array(outcome.classes, object)
+    return np.concatenate([values.to_numpy() for values in members])
 
 
 def _typed(setting: Any) -> str:
