@@ -50,7 +50,7 @@ def test_the_analysis_reopens_and_its_model_predicts(kept):
         files = {name: app.owner.get(f"{path}/{name}").raise_for_status() for name in analysis["files"]}
         assert files["scene.json"].json()["scene"]["sections"]
         first = pl.read_csv(files["rows.csv"].content).row(0, named=True)
-        columns = app.owner.get("/api/learn/columns", params={"table": analysis["table"]["id"]}).json()
-        case = {name: first[name] for name in columns["columns"] if name != "y"}
+        read = app.owner.post(f"/api/tables/{analysis['table']['id']}/preview", json={}).json()
+        case = {x["name"]: first[x["name"]] for x in read["columns"] if x["name"] != "y"}
         (answer,) = app.owner.post(f"{path}/cases", json={"cases": [case]}).raise_for_status().json()["cases"]
         assert answer["prediction"] == first["prediction"]

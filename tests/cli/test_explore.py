@@ -69,7 +69,7 @@ def test_what_the_page_holds(options, held):
     ("options", "words"),
     [
         (["--target", "aeg"], "nearest names"),
-        (["--target", "patient_id"], "--kind patient_id=category"),
+        (["--target", "patient_id"], '--kind "patient_id=category"'),
         (["-o", "ward.csv"], "replace the input"),
         (["--rows", "ward.csv"], "replace the input"),
     ],

@@ -129,7 +129,8 @@ def _incomplete_rows(gappy: list[pl.Series]) -> int:
 def _why_no_target(table: Table, column: ColumnSummary) -> str:
     start = f"{table.name}: the column {quoted(column.name)} cannot be the target, because"
     if column.identifying:
-        return f"{start} {column.reason}. Choose another, or read it as a category (--kind)."
+        remedy = f'read it as a category (--kind "{column.name}=category")'
+        return f"{start} {column.reason}. Choose another, or {remedy}."
     return f"{start} it has fewer than two different values. Choose another."
 
 
