@@ -18,20 +18,10 @@ export const LABELS = {
   decimal: "Decimal mark",
   date_format: "Date pattern",
   missing: "Marks for no value",
-  kind: "Read as",
   ignore: "Leave out",
   keep: "Always use",
   id: "Names the rows",
 };
-
-/** For messages that still name options of the command; here they have labels. */
-export const inPageWords = (text) =>
-  text
-    .replace(/ \(--[a-z][a-z-]*(?: "[^"]*"| [^()]*)?\)/g, "")
-    .replace(/(?<=^|\s)--(?:no-)?([a-z][a-z-]*)/g, (flag, name) => {
-      const key = name.replace("-", "_");
-      return Object.hasOwn(LABELS, key) ? `“${LABELS[key]}”` : flag;
-    });
 
 export const go = (path) => (location.hash = `#/tables${path}`);
 
