@@ -176,7 +176,8 @@ def test_the_score_is_the_servers_for_each_choice_and_survives_a_reload(teacher,
     expect(teacher.button("width")).to_have_attribute("aria-pressed", "false")
     expect(teacher.button("k = 10")).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("img", name="Accuracy over k")).to_be_visible()
-    teacher.press("Use the best k")
+    page.get_by_label("Classifier").select_option("network")
+    teacher.button("Use the best k").click(timeout=SLOW)
     best = app.owner.get("/api/sketch/review?features=height").json()["best_k"]
     expect(page.get_by_role("spinbutton")).to_have_value(str(best))
     with page.expect_response(re.compile("model.*classifier=forest"), timeout=SLOW) as answer:

@@ -1,4 +1,4 @@
-"""The sketch studio's HTTP API, which docs/app/sketch.md describes."""
+"""The sketch studio's HTTP API, which docs/sketch-api.md describes."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -106,7 +106,7 @@ def nameless_guess(studio: Studio, strokes: Strokes) -> Answer:
 
 def _explained(studio: Studio, ready: Ready, found: Guess) -> Answer:
     weights = found.weights or (None,) * len(found.nearest)
-    nearest = [
+    nearest: list[Answer] = [
         ready.thumbnail(at) | {"weight": weight} for at, weight in zip(found.nearest, weights, strict=True)
     ]
     if not ready.material.generated:

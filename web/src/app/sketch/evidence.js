@@ -27,7 +27,7 @@ export function sharesOf(guess) {
 export function neighboursOf(guess) {
   const { nearest, generated } = guess;
   const item = ({ label, path, weight }) =>
-    h("li", thumbnail(path, 56), h("bdi", label), weight !== null && h("span.numeric", percent(weight)));
+    h("li", thumbnail(path, 56), h("bdi", label), weight !== null && h("span", percent(weight)));
   const which = nearest.length > MOST_NEAREST ? ` (${MOST_NEAREST} of ${nearest.length})` : "";
   const part = neighboursVoted(guess) ? "and their votes" : "which do not vote";
   return [

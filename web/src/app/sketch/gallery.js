@@ -156,6 +156,11 @@ export function galleryView(studio, signal) {
         guess.doubt,
       );
     fill(why, guess && [verdict, neighboursOf(guess)]);
+    // It lies over the top of the list, so that nothing moves, but never over the drawing that it explains.
+    const tile = list.querySelector('[aria-pressed="true"]');
+    const above = tile ? tile.offsetTop - list.scrollTop : Infinity;
+    const drop = above < why.offsetHeight ? Math.max(above + tile.offsetHeight + 4, 0) : 0;
+    why.style.top = `${list.offsetTop + drop}px`;
   });
   store.watch(["reveal"], ({ reveal }) => {
     const strip = places.get(reveal)?.strip;

@@ -48,6 +48,7 @@ export function curvePanel({ store, choose }, { channels, signal }) {
       channels: createStore({ palette: channels.state.palette }),
       signal: drawn.signal,
     });
+    const isBest = review.curve[model.k - 1] === review.curve[review.best_k - 1];
     const use = () => choose({ classifier: "knn", k: review.best_k });
     fill(
       body,
@@ -55,8 +56,8 @@ export function curvePanel({ store, choose }, { channels, signal }) {
       h(
         "p.hint",
         "Each training drawing is guessed from its nearest neighbours among other people's. ",
-        `The best k is ${review.best_k}. `,
-        model.k !== review.best_k && h("button.link", { type: "button", onclick: use }, "Use the best k"),
+        isBest ? `No k does better than ${model.k}.` : `The best k is ${review.best_k}. `,
+        !isBest && h("button.link", { type: "button", onclick: use }, "Use the best k"),
       ),
     );
   }
