@@ -1,7 +1,9 @@
 import numpy as np
+import polars as pl
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from pellucid import ForestMapRegressor
 from pellucid.algorithms.forest.bags import Bagging, strata_of
 from pellucid.algorithms.forest.binning import find_bins
 from pellucid.algorithms.forest.trees import Growth, Nursery
@@ -26,7 +28,19 @@ def mixed(outputs, seed=0, rows=300):
 
 
 def passes(nodes, node, codes):
-    return (codes[:, nodes.column[node]].astype(int) - int(nodes.low[node])) % 256 <= nodes.width[node]
+    cells = codes[:, nodes.column[node]].astype(int)
+    return (np.where(cells, cells, nodes.stand_in[node]) - int(nodes.low[node])) % 256 <= nodes.width[node]
+
+
+@pytest.mark.parametrize("is_category", [False, True])
+def test_a_gap_that_training_never_had_gets_the_mean_over_its_possible_values(is_category):
+    rng = np.random.default_rng(0)
+    level, known = rng.choice(4, 2000, p=[0.6, 0.2, 0.1, 0.1]), rng.integers(2, size=2000)
+    y = 10.0 * (level == 1) + 3 * known + rng.normal(size=2000)
+    table = pl.DataFrame({"level": np.array(list("abcd"))[level] if is_category else level, "known": known})
+    model = ForestMapRegressor(random_state=0).fit(table, y)
+    new = pl.DataFrame({"level": [None, None], "known": [0, 1]}, table.schema)
+    assert model.predict(new) == pytest.approx([y[known == 0].mean(), y[known == 1].mean()], abs=0.6)
 
 
 @pytest.mark.parametrize("outputs", [1, 2, 4])

@@ -4,7 +4,6 @@ import numpy as np
 
 from pellucid.algorithms.forest.nodes import Nodes
 from pellucid.algorithms.forest.splits import (
-    LEAST,
     LOW,
     MERIT,
     RANGE_ROWS,
@@ -21,18 +20,21 @@ from pellucid.algorithms.machinery.kernels import inner, lean_kernel
 @inner
 def _partition(
     codes: np.ndarray, rows: np.ndarray, column: int, low: int, width: int, spare: np.ndarray
-) -> int:
-    """Move the rows that pass to the front, keeping the order on both sides, and count them."""
+) -> tuple[np.int64, bool]:
+    """Move the rows that pass to the front, in order on both sides. Gives their count, and if any row has a gap."""
     passed = failed = np.uint32(0)
+    has_gaps = False
     for i in range(len(rows)):
         row = rows[i]
-        inside = np.uint8(codes[row, column] - low) <= width
+        code = codes[row, column]
+        inside = np.uint8(code - low) <= width
+        has_gaps |= code == 0
         rows[passed] = spare[failed] = row
         passed = np.uint32(passed + inside)
         failed = np.uint32(failed + (not inside))
     for i in range(failed):
         rows[np.uint32(passed + i)] = spare[i]
-    return np.int64(passed)  # type: ignore[return-value]
+    return np.int64(passed), has_gaps
 
 
 @lean_kernel
@@ -42,13 +44,13 @@ def grow_tree(
     histogram: np.ndarray | None, tests: np.ndarray, sums: np.ndarray, spare: np.ndarray, nodes: Nodes,
 ) -> int:  # fmt: skip
     """Fill `nodes`, reorder `members` to match, and return the node count. A histogram asks for best tests."""
-    column, low, width, child, parent, start, size, _, mean = nodes
+    column, low, width, stand_in, child, parent, start, size, _, mean = nodes
     columns = sums.shape[1]
     parent[0], start[0], size[0] = 0, 0, len(members)
     count, node = np.int64(1), np.int64(0)
     while True:
         rows = members[start[node] : start[node] + size[node]]
-        column[node], low[node], width[node], child[node] = 0, 0, 255, node
+        column[node], low[node], width[node], stand_in[node], child[node] = 0, 0, 255, 0, node
         pure = output[rows[0]] == output[rows[-1]] and value[rows[0]] == value[rows[-1]]
         centre = value[rows[len(rows) // 2]] if mean.shape[1] == 1 else 0.0
         best = np.int64(-1)
@@ -66,11 +68,9 @@ def grow_tree(
                 break
         if best >= 0:
             column[node], low[node], width[node] = best, tests[LOW, best], tests[WIDTH, best]
-            passed = _partition(codes, rows, best, low[node], width[node], spare)
-            if not is_category[best] and tests[LEAST, best] > 0 and len(rows) <= RANGE_ROWS:
-                cut = low[node] + width[node]  # no cell was missing here, so one follows the crowd
-                low[node] = 2 * passed < len(rows)
-                width[node] = cut - low[node]
+            passed, has_gaps = _partition(codes, rows, best, low[node], width[node], spare)
+            if not has_gaps:  # a gap follows a random row, so over many trees it goes each way as the rows do
+                stand_in[node] = codes[rows[scramble(key - 1) % len(rows)], best]
             child[node], parent[count], parent[count + 1] = count, node, node
             start[count], size[count] = start[node], passed
             start[count + 1], size[count + 1] = start[node] + passed, len(rows) - passed

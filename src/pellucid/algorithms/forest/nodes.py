@@ -13,6 +13,7 @@ class Nodes(NamedTuple):
     column: np.ndarray
     low: np.ndarray
     width: np.ndarray
+    stand_in: np.ndarray  # the code that a gap is tested as: 0, unless none of the node's rows had one
     child: np.ndarray
     parent: np.ndarray  # a root is its own parent
     start: np.ndarray  # the node's rows are members[start : start + size]
@@ -22,7 +23,7 @@ class Nodes(NamedTuple):
 
     @classmethod
     def blank(cls, count: int, outputs: int) -> Nodes:
-        kinds = (np.uint32, np.uint8, np.uint8, np.uint32, np.uint32, np.uint32, np.uint32, np.float64)
+        kinds = (np.uint32, *[np.uint8] * 3, *[np.uint32] * 4, np.float64)
         return cls._make([*(np.empty(count, kind) for kind in kinds), np.empty((count, outputs))])
 
 

@@ -109,7 +109,7 @@ def _descend(
     found: np.ndarray,
 ) -> None:
     """A block of rows moves down a level at a time, with no branch for the processor to guess."""
-    column, low, width, child, parent, _, size, _, _ = nodes
+    column, low, width, stand_in, child, parent, _, size, _, _ = nodes
     rows, at = scratch[0], scratch[1]
     for tree in range(len(wanted)):
         for first in range(0, len(codes), 256):
@@ -122,9 +122,9 @@ def _descend(
                 for _ in range(4):  # a leaf is its own child, so a row that has arrived stays
                     for i in range(count):
                         node = at[i]
-                        at[i] = child[node] + (
-                            np.uint8(codes[rows[i], column[node]] - low[node]) > width[node]
-                        )
+                        code = codes[rows[i], column[node]]
+                        code |= stand_in[node] * (code == 0)
+                        at[i] = child[node] + (np.uint8(code - low[node]) > width[node])
                 kept = np.uint32(0)
                 for i in range(count):
                     node, mover = at[i], rows[i]

@@ -91,7 +91,7 @@ def check_forest(forest: Forest, columns: int, outputs: int, rows: int | None) -
     require(0 < trees < 2**16 and count < 2**31, "a forest has no trees, or too many")
     check_array("the bags", forest.unseen, bool, (trees, rows))
     members = check_array("the bags", forest.members, np.uint32, (None,), (0, forest.unseen.shape[1] - 1))
-    for array in (nodes.low, nodes.width):
+    for array in (nodes.low, nodes.width, nodes.stand_in):
         check_array("a tree's tests", array, np.uint8, (count,))
     for array in (nodes.child, nodes.parent):
         check_array("a tree's links", array, np.uint32, (count,), (0, count - 1))
