@@ -22,9 +22,9 @@ def path_of(given: Any) -> str | None:
     return fspath(given) if isinstance(given, str | PathLike) else None
 
 
-def check_report_name(name: str) -> None:
+def check_report_name(name: str | None) -> None:
     """Under any other ending, a page would pass for a table or a model, and might replace one."""
-    if Path(name).suffix.lower() not in PAGE_ENDINGS + PICTURE_ENDINGS:
+    if name and Path(name).suffix.lower() not in PAGE_ENDINGS + PICTURE_ENDINGS:
         raise InputError(f"Cannot write a report to {name}. End the name in .html, .png, .svg or .pdf.")
 
 

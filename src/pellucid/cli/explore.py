@@ -9,6 +9,7 @@ from pellucid.cli.report_names import report_name
 from pellucid.data.options import ReadOptions
 lazy from pellucid.analysis.exploring.job import explore_table
 lazy from pellucid.api.explore import TableOverview
+lazy from pellucid.api.report import check_report_name
 lazy from pellucid.data.reading import load_table
 lazy from pellucid.data.writing import check_outputs
 lazy from pellucid.render.terminal import print_scene
@@ -41,6 +42,7 @@ def explore_command(
     if output is None and not as_json:
         output = report_name(table, "explore")
     check_outputs([output, rows], [table])
+    check_report_name(output)
     click.echo("Exploring the table...", err=True)
     overview = TableOverview(explore_table(load_table(table, reading), target, ids, drop_duplicates))
     if output:

@@ -13,6 +13,7 @@ from pellucid.cli.report_names import report_name
 from pellucid.data.options import ReadOptions
 lazy from pellucid.analysis.mapping.job import map_with_model
 lazy from pellucid.api.mapping.table import TableMap
+lazy from pellucid.api.report import check_report_name
 lazy from pellucid.data.leaves import read_leaves, write_leaves
 lazy from pellucid.data.reading import load_table
 lazy from pellucid.data.writing import check_outputs, check_rows_output
@@ -104,9 +105,12 @@ def map_command(
         output = report_name(table, "map")
     with showing_progress("Reading the table") as progress, on_cluster(cluster):
         check_outputs([output, rows, model, leaves_out], [table, leaves_in])
+        check_report_name(output)
         check_rows_output(rows)
         loaded = load_table(table, reading)
         check_rows_output(rows, loaded)
+        if not rows:
+            loaded = loaded.without_spellings(but=ids)
         leaves = None if leaves_in is None else read_leaves(leaves_in, loaded.frame.height)
         mapped = TableMap(map_with_model(loaded, options, leaves, progress))
         progress("Writing", 0.9)

@@ -1,7 +1,7 @@
 """A table as read: its cells untouched, and the same cells typed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -53,6 +53,13 @@ class Table:
     def place(self, row: int) -> str:
         """Where the user finds a row: "line 7" in a text file, else "row 6"."""
         return place(self.lines, row if self.lines is not None else self.first_row + row)
+
+    def without_spellings(self, but: Collection[str] = ()) -> Table:
+        """Not for writing back: decimals are held only as numbers, in a fifth of the memory."""
+        kept = {self.column(name).name for name in but}
+        pairs = zip(self.cells.get_columns(), self.frame.get_columns(), strict=True)
+        cells = [new if type(new.dtype) is pl.Float64 and new.name not in kept else old for old, new in pairs]
+        return replace(self, cells=pl.DataFrame(cells))
 
     @cached_property
     def typed(self) -> dict[str, pl.Series]:
