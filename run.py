@@ -40,9 +40,9 @@ def install(project: str) -> None:
 
 
 def set_up(project: str) -> None:
-    """Install again only when the requirements have changed, or the clone has moved."""
+    """Install again only when the requirements have changed, or the clone or Python has moved."""
     stamp = HOME / ("installed" + project.lstrip("."))
-    wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    wanted = os.fsencode(f"{ROOT} {sys.base_prefix}") + (ROOT / "pyproject.toml").read_bytes()
     if Path(PYTHON).exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Installing into .venv, which takes a minute or two...", file=sys.stderr)
