@@ -38,6 +38,15 @@ pellucid.grid(
     title="Iris",
 ).save("iris.png")
 
+icons = {"setosa": "🌸", "versicolor": "🌷", "virginica": "🌻"}
+pellucid.grid(
+    [
+        plot.box(petals[:, 0], species),
+        plot.density(petals[:, 0], species),
+        plot.scatter(petals, classes=species, emoji=icons),
+    ]
+).save("petals.html")
+
 # The true classes beside two clusterings, which never saw them.
 points = petals.to_numpy()
 kmeans = pellucid.KMeans(3).fit(points)
@@ -52,4 +61,4 @@ pellucid.grid(
 ).save("clusters.pdf")
 
 plot.colors(["#1a76bc", "#dd6410", "#009e73"], shares=[3, 2, 1]).save("strip.png")
-print("Wrote waves.svg, iris.png, clusters.pdf and strip.png")
+print("Wrote waves.svg, iris.png, petals.html, clusters.pdf and strip.png")

@@ -1,6 +1,6 @@
 """Figures from your own numbers. They show themselves, overlay with `+`, and save as PNG, SVG, PDF or HTML.
 
-Lines and points take the options `title`, `xlabel`, `ylabel`, `xlim`, `ylim`, `legend`, `equal` and `figsize`.
+Lines, points, boxes and densities take `title`, `xlabel`, `ylabel`, `xlim`, `ylim`, `legend`, `equal` and `figsize`.
 
 >>> from pellucid import plot
 >>> plot.scatter([1, 2, 3], [2, 4, 5], label="Measured") + plot.line([1, 3], [2, 5], dashed=True)
@@ -9,7 +9,6 @@ Lines and points take the options `title`, `xlabel`, `ylabel`, `xlim`, `ylim`, `
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike, fspath
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -20,9 +19,12 @@ lazy from sklearn.exceptions import NotFittedError
 lazy from sklearn.utils.validation import check_is_fitted
 
 from pellucid.api.figures.chart import STYLES, Chart, Layer, Look
+from pellucid.api.figures.distributions import box, density
 from pellucid.api.figures.figure import Figure, Panels
 from pellucid.api.figures.inputs import (
+    MISSING,
     class_codes,
+    class_emoji,
     colour_number,
     coordinates,
     numbers,
@@ -30,13 +32,14 @@ from pellucid.api.figures.inputs import (
     pixel_bytes,
 )
 from pellucid.api.figures.layout import sized
+from pellucid.api.report import path_of
 from pellucid.errors import InputError
 from pellucid.views.board import number_text, shades
 from pellucid.views.figures import Dots, Picture, Stroke
 from pellucid.views.scene import Bar, Bars
 from pellucid.views.styles import SYMBOLS
 
-__all__ = ["bars", "colors", "fitted", "heatmap", "image", "line", "scatter"]
+__all__ = ["bars", "box", "colors", "density", "fitted", "heatmap", "image", "line", "scatter"]
 
 Colour = str | int | None
 Size = tuple[float, float] | None
@@ -79,11 +82,14 @@ def scatter(
     opacity: Any = 0.85,
     label: str = "",
     labels: Sequence[Any] | None = None,
+    emoji: Any = None,
+    tinted: bool = False,
     **look: Unpack[Look],
 ) -> Chart:
     """Points, with a colour and a symbol for each of `classes`. `labels` writes a name beside each.
 
-    `size` is relative to the usual; it and `opacity` may have one number for each point.
+    `size` is relative to the usual; it and `opacity` may have one number for each point. `emoji` replace the
+    symbols: one for all, a dict by class, or a list in the classes' sorted order. `tinted` colours them.
     """
     across, up, names = coordinates(x, y)
     count = len(across)
@@ -94,6 +100,8 @@ def scatter(
         raise InputError(
             f"There are {len(levels):,} classes, and only {STYLES} can be told apart. Group them first."
         )
+    if emoji is not None and (marker in SHAPES or colour_number(color) == -1):
+        raise InputError("Emoji cannot be grey, or a centre, star or ring. Leave out color or marker.")
     drawn = ~np.isnan(across + up)
 
     def each(values: Any, what: str) -> Any:
@@ -109,7 +117,8 @@ def scatter(
         across[drawn], up[drawn], codes[drawn], shape, each(size, "size"), each(opacity, "opacity"), texts
     )
     symbol = None if marker in SHAPES else _symbol(marker, (*SYMBOLS, *SHAPES))
-    return Chart((Layer(dots, label, colour_number(color), symbol, levels),), look, names)
+    icons = () if emoji is None else class_emoji(emoji, levels)
+    return Chart((Layer(dots, label, colour_number(color), symbol, levels, icons, tinted),), look, names)
 
 
 def fitted(
@@ -151,7 +160,7 @@ def bars(
         levels, codes = class_codes(names, len(names))
         names, values = list(levels), np.bincount(codes[codes >= 0], minlength=len(levels)).tolist()
         if missing := int((codes < 0).sum()):
-            names, values = [*names, "(missing)"], [*values, missing]
+            names, values = [*names, MISSING], [*values, missing]
     lengths = numbers(values, "values").tolist()
     style = colour_number(color) or 0
     drawn = (
@@ -203,7 +212,7 @@ def image(
     values = pixel_bytes(pixels, limits)
     picture = Picture(values, max(values.shape[:2]) > 256 if smooth is None else smooth, title=title)
     figure = Panels(*sized(picture, figsize))
-    figure._source = fspath(pixels) if isinstance(pixels, str | PathLike) else None
+    figure._source = path_of(pixels)
     return figure
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from views.made_figures import TREE, plot_of, walk
 from views.made_results import MARKUP
 
+from pellucid import plot
 from pellucid.api.figures.figure import Panels
 from pellucid.views.figures import Branch, Dots, Frame, Network, Picture, Player, Plot, Regions, Stroke, Tree
 from pellucid.views.scene import Axis, Bar, Bars
@@ -197,3 +198,9 @@ def test_users_text_stays_text_and_gaps_are_skipped(open_report):
         expect(page.locator(place)).to_have_text(MARKUP)
     assert page.locator("img").count() == 0
     assert page.evaluate("window.injected") is None
+
+
+def test_boxes_are_named_in_place_of_numbers(open_report):
+    page = open_report(plot.box([1, 2, 3, 9], ["cats", "cats", "cats", MARKUP]))
+    expect(page.locator(".lane").last).to_have_text("cats, n = 3")
+    assert (page.locator(".lane").count(), ticks(page, "y")) == (2, [])

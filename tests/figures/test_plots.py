@@ -165,3 +165,56 @@ def test_a_selection_is_shared_with_the_widget():
     result.selection = None
     assert heard == [[3, 7], [149], [0, 1], []]
     assert result.selected_rows().height == 0
+
+
+def test_a_box_has_the_quartiles_whiskers_and_outliers_of_each_class():
+    values = [1, 2, 3, 4, 5, 6, 7, 8, 30, None, 5, None]
+    panel = only(plot.box(pl.Series("kilos", values), pl.Series("kind", ["a"] * 10 + [None, "b"])))
+    box, whiskers, median, outliers = panel.marks[:4]
+    assert (set(box.x), set(median.x), outliers.x.tolist()) == ({3, 7}, {5}, [30])
+    assert (np.nanmin(whiskers.x), np.nanmax(whiskers.x)) == (1, 8)
+    assert panel.lanes == ("a, n = 9", "b, n = 0", "(missing), n = 1")
+    assert (panel.x.label, panel.y.label, panel.marks[-2].style) == ("kilos", "kind", -1)
+    assert only(plot.box(pd.DataFrame({"p": [1, 2], "q": [3, None]}))).lanes == ("p, n = 2", "q, n = 1")
+
+
+def test_a_density_is_a_mean_of_bells_and_shares_its_class_colour():
+    values = np.random.default_rng(0).normal(size=50)
+    panel = only(
+        plot.density([*values, 4, 4], ["b"] * 50 + ["c"] * 2) + plot.scatter([0, 1, 2], classes=list("abc"))
+    )
+    curve, _, flat, _ = panel.marks
+    width = values.std(ddof=1) * 50**-0.2
+    bells = np.exp(-0.5 * ((curve.x[1:-1, None] - values) / width) ** 2) / (width * np.sqrt(2 * np.pi))
+    assert curve.y[1:-1] == pytest.approx(bells.mean(axis=1))
+    assert (curve.x[0], curve.x[-1], flat.x.tolist()) == (values.min(), values.max(), [4])
+    assert curve.style == dict(panel.legend)["b"] == 1
+
+
+def test_emoji_follow_their_classes():
+    def shown(**options):
+        panel = only(
+            plot.line([0, 1], color="blue") + plot.scatter([1, 2, 3], classes=[2.0, 1.0, 3.0], **options)
+        )
+        return {name: panel.emoji[style] for name, style in panel.legend}, panel.tinted
+
+    assert shown(emoji={2: "🐟", 1: "🚗"}) == ({"1": "🚗", "2": "🐟", "3": ""}, False)
+    assert shown(emoji=["🚗", "🐟", "🌳"], tinted=True) == ({"1": "🚗", "2": "🐟", "3": "🌳"}, True)
+    assert only(plot.scatter([1], [1], emoji="🐟")).emoji == ("🐟",)
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda: plot.box([None, None]), "nothing to draw"),
+        (lambda: plot.box([[1, 2], [3, 4]], ["a", "b"]), "choose one of them"),
+        (lambda: plot.density(range(50), range(50)), "50 groups"),
+        (lambda: plot.density([1, 2], ["a", "b"], color="red"), "Leave out color"),
+        (lambda: plot.scatter([1, 2], classes=["a", "b"], emoji={"A": "🐟"}), "none of the classes"),
+        (lambda: plot.scatter([1, 2], classes=["a", "b"], emoji=["🐟"]), "needs 2"),
+        (lambda: plot.scatter([1, 2], emoji="🐟", marker="star"), "Emoji cannot"),
+    ],
+)
+def test_boxes_densities_and_emoji_refuse_what_they_cannot_draw(draw, message):
+    with pytest.raises(InputError, match=message):
+        draw()

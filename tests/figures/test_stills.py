@@ -7,11 +7,13 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
-from PIL import Image
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageFont
 
 import pellucid
 from pellucid import InputError, plot
 from pellucid.api.figures.figure import Panels
+from pellucid.render.still import emoji
 from pellucid.views.figures import Branch, Network, Plot, Regions, Tree
 from pellucid.views.scene import Axis
 
@@ -112,8 +114,39 @@ def test_every_panel_of_the_reports_is_drawn(tmp_path):
     assert "setosa" in saved_words(pellucid.explore("example:iris"), tmp_path)
 
 
-@pytest.mark.parametrize(("lesson", "files"), [("plotting.py", 4), ("map.py", 2)])
+@pytest.mark.parametrize(("lesson", "files"), [("plotting.py", 5), ("map.py", 2)])
 def test_the_lessons_write_their_pictures(lesson, files, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(Path(__file__).parents[2] / "examples" / lesson), run_name="__main__")
     assert len(list(tmp_path.iterdir())) == files
+
+
+def test_a_saved_box_plot_names_its_boxes(tmp_path):
+    words = saved_words(plot.box([1, 2, 3, 9], ["cats", "cats", "cats", "dogs"]), tmp_path)
+    assert "cats, n = 3 dogs, n = 1" in words
+
+
+@pytest.fixture
+def use_font(monkeypatch):
+    def use(font):
+        monkeypatch.setattr(emoji, "emoji_font", lambda: font)
+        emoji.sprite.cache_clear()
+
+    yield use
+    emoji.sprite.cache_clear()
+
+
+def test_emoji_are_saved_where_their_symbols_would_be(tmp_path, use_font):
+    def blue(**options):
+        figure = plot.scatter([3], [7], xlim=(0, 10), ylim=(0, 10), size=3, **options)
+        pixels = saved_pixels(figure, tmp_path)
+        return np.argwhere(pixels[..., 2] - pixels[..., 0] > 40)
+
+    symbol = blue()
+    use_font(ImageFont.truetype(findfont("DejaVu Sans"), 96))  # its one-colour glyphs stand in for emoji
+    assert len(blue(emoji="█")) == 0
+    tinted = blue(emoji="█", tinted=True)
+    assert len(tinted) > 1.5 * len(symbol)
+    assert tinted.mean(axis=0) == pytest.approx(symbol.mean(axis=0), abs=2)
+    use_font(None)
+    assert np.array_equal(blue(emoji="█"), symbol)

@@ -50,6 +50,9 @@ class Plot(Panel):
     height: int | None = None  # of the area inside the axes, in pixels
     emoji: tuple[str, ...] = ()  # for each style, a character drawn in place of its symbol
     tinted: bool = False  # the emoji take their style's colour
+    lanes: tuple[
+        str, ...
+    ] = ()  # in place of the y axis's numbers, names written above y = 0, -1, -2 and so on
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 // Paints a plot's regions, strokes and dots on a canvas.
 import { clipped } from "../format.js";
 import { channelsOf, inkOf, STAR, symbolOf, SYMBOLS } from "../marks.js";
+import { emojiSprite, HAS_EMOJI } from "./emoji.js";
 
 const PATHS = SYMBOLS.map((outline) => new Path2D(outline));
 const STAR_PATH = new Path2D(STAR);
@@ -115,7 +116,7 @@ function paintDots(context, mark, camera, look, ratio) {
     context.globalAlpha = Math.min(valueAt(mark.opacity, i), 1) * (isSample(mark) ? look.opacity : 1);
     context.fillStyle = inkOf(style, palette);
     if (mark.shape === "ring") outline(style < 0 ? palette.ink : context.fillStyle, 1.6);
-    else if (isSample(mark) && emoji[style])
+    else if (isSample(mark) && HAS_EMOJI && emoji[style])
       context.drawImage(emojiSprite(emoji[style], look.tinted && context.fillStyle), -2.4, -2.4, 4.8, 4.8);
     else {
       if (!isSample(mark)) {
@@ -149,27 +150,4 @@ function paintLabels(context, labels, camera, palette) {
     context.strokeText(text, left, top);
     context.fillText(text, left, top);
   }
-}
-
-const sprites = new Map();
-
-function emojiSprite(text, tint) {
-  const key = `${tint} ${text}`;
-  if (!sprites.has(key)) {
-    const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
-    const context = canvas.getContext("2d");
-    Object.assign(context, {
-      font: "48px sans-serif",
-      textAlign: "center",
-      textBaseline: "middle",
-      fillStyle: "#888",
-    });
-    context.fillText(text, 32, 35, 64);
-    if (tint) {
-      Object.assign(context, { globalCompositeOperation: "source-atop", globalAlpha: 0.65, fillStyle: tint });
-      context.fillRect(0, 0, 64, 64);
-    }
-    sprites.set(key, canvas);
-  }
-  return sprites.get(key);
 }

@@ -2,6 +2,7 @@
 import { h } from "../dom.js";
 import { number } from "../format.js";
 import { inkOf, swatch } from "../marks.js";
+import { HAS_EMOJI } from "./emoji.js";
 import { isSample, radiusOf, regionAt, valueAt } from "./plot-marks.js";
 
 export function legendItems({ legend, marks, emoji }, palette) {
@@ -14,7 +15,7 @@ export function legendItems({ legend, marks, emoji }, palette) {
     const key = stroke
       ? h("i.stroke", { style: `border-top:2px ${stroke.dashed ? "dashed" : "solid"} ${colour}` })
       : swatch(style, colour);
-    return h("li", key, emoji[style] && h("span", emoji[style]), name);
+    return h("li", key, HAS_EMOJI && emoji[style] && h("span", emoji[style]), name);
   });
 }
 
@@ -47,5 +48,5 @@ const nameOf = ({ legend }, style) => legend.find((entry) => entry[1] === style)
 
 function describe(plot, heading, x, y) {
   const line = (axis, value) => [h("dt", axis.label), h("dd", number(value, 5))];
-  return [heading && h("b", heading), h("dl", line(plot.x, x), line(plot.y, y))];
+  return [heading && h("b", heading), h("dl", line(plot.x, x), !plot.lanes?.length && line(plot.y, y))];
 }

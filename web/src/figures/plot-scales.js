@@ -52,7 +52,8 @@ export function cameraFor([[left, right], [bottom, top]], width, height, zoom, e
 export function axes(plot, camera, counts) {
   const { width, height, toX, toY, fromX, fromY } = camera;
   const across = labelledTicks(plot.x, fromX(0), fromX(width), width / 90, counts.x);
-  const up = labelledTicks(plot.y, fromY(height), fromY(0), height / 60, counts.y);
+  const lanes = (plot.lanes ?? []).map((name, lane) => [name, toY(0.2 - lane) - 5]);
+  const up = lanes.length ? [] : labelledTicks(plot.y, fromY(height), fromY(0), height / 60, counts.y);
   const left = Math.max(MARGIN.left, 26 + 6.6 * Math.max(...up.map(([, text]) => text.length)));
   const rules = [
     ...across.map(([value]) => `M${Math.round(toX(value)) + 0.5},0V${height}`),
@@ -64,6 +65,9 @@ export function axes(plot, camera, counts) {
     svg("path", { class: "rules", d: rules.join("") }),
     across.map(([value, text]) => svg("text", { class: "x-tick", x: toX(value), y: height + 16 }, text)),
     up.map(([value, text]) => svg("text", { class: "y-tick", x: -7, y: toY(value) + 4 }, text)),
+    lanes
+      .filter(([, y]) => y > 8 && y < height)
+      .map(([name, y]) => svg("text", { class: "lane", x: 4, y }, clipped(name, Math.floor(width / 6.2)))),
     title(plot.x.label, width + 40, `translate(${width / 2},${height + 36})`),
     title(plot.y.label, height + 40, `translate(${10 - left},${height / 2}) rotate(-90)`),
   ];

@@ -31,7 +31,9 @@ class Layer(NamedTuple):
     label: str = ""
     colour: int | None = None  # None takes the next free one
     symbol: int | None = None
-    classes: tuple[str, ...] = ()  # if any, the mark's styles are places in it, or -1
+    classes: tuple[str, ...] = ()  # if any, dots' styles are places in it, or -1; a stroke has one
+    emoji: tuple[str, ...] = ()  # for each class, or one
+    tinted: bool = False
 
 
 BLANK = Plot(Axis(""), Axis(""), ())
@@ -71,20 +73,17 @@ class Chart(Figure):
         # The layer with the most classes goes first, so that one marked point does not reorder them.
         for layer in sorted(self.layers, key=lambda layer: -len(layer.classes)):
             classes |= {name: free_style() for name in layer.classes if name not in classes}
-        for mark, label, colour, symbol, names in self.layers:
-            if names and isinstance(mark, Dots):
-                styles = [_with_symbol(classes[name], symbol) for name in names]
-                marks.append(replace(mark, styles=np.array([*styles, -1], np.int16)[mark.styles]))
-                legend += zip(names, styles, strict=True)
-                continue
-            style = _with_symbol(free_style() if colour is None else colour, symbol)
-            marks.append(
-                replace(mark, styles=style) if isinstance(mark, Dots) else replace(mark, style=style)
+        emoji = dict(enumerate(base.emoji))
+        for layer in self.layers:
+            hues = [classes[name] for name in layer.classes] or [
+                free_style() if layer.colour is None else layer.colour
+            ]
+            styles = [hue if layer.symbol is None else style_of(hue, layer.symbol) for hue in hues]
+            marks += _styled(layer, styles)
+            legend += (
+                entry for entry in zip(layer.classes or [layer.label], styles, strict=True) if entry[0]
             )
-            if isinstance(mark, Stroke) and symbol is not None:
-                known = ~np.isnan(mark.x + mark.y)
-                marks.append(Dots(mark.x[known], mark.y[known], style))
-            legend += [(label, style)] if label else []
+            emoji |= zip(styles, layer.emoji, strict=False)
         return replace(
             base,
             x=Axis(look.get("xlabel", base.x.label or self.names[0]), look.get("xlim", base.x.domain)),
@@ -93,12 +92,20 @@ class Chart(Figure):
             legend=tuple(dict.fromkeys(legend)) if look.get("legend", True) else (),
             equal=look.get("equal", base.equal),
             title=look.get("title", base.title),
+            emoji=tuple(emoji.get(style, "") for style in range(max(emoji, default=-1) + 1)),
+            tinted=base.tinted or any(layer.tinted for layer in self.layers),
             width="full",
         )
 
 
-def _with_symbol(style: int, symbol: int | None) -> int:
-    return style if symbol is None else style_of(style, symbol)
+def _styled(layer: Layer, styles: list[int]) -> list[Dots | Stroke]:
+    mark, style = layer.mark, styles[0]
+    if isinstance(mark, Dots):
+        each = np.array([*styles, -1], np.int16)[mark.styles] if layer.classes else style
+        return [replace(mark, styles=each)]
+    known = ~np.isnan(mark.x + mark.y)
+    markers = [] if layer.symbol is None else [Dots(mark.x[known], mark.y[known], style)]
+    return [replace(mark, style=style), *markers]
 
 
 def overlay(under: Figure, over: Figure) -> Chart:

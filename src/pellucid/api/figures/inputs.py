@@ -4,9 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from pellucid.data.notes import listed
 from pellucid.errors import InputError
 from pellucid.views.styles import COLOURS
 lazy from pellucid.data.images import read_image
+
+MISSING = "(missing)"
 
 
 def numbers(values: Any, what: str, dimensions: tuple[int, ...] = (1,)) -> np.ndarray:
@@ -46,20 +49,33 @@ def name_of(values: Any) -> str:
 
 
 def one_each(values: Any, count: int, what: str) -> list[Any]:
-    listed = [values] * count if np.ndim(values) == 0 else np.asarray(values, object).ravel().tolist()
-    if len(listed) != count:
-        raise InputError(f"{what} has {len(listed):,} entries, and needs {count:,}.")
-    return listed
+    entries = [values] * count if np.ndim(values) == 0 else np.asarray(values, object).ravel().tolist()
+    if len(entries) != count:
+        raise InputError(f"{what} has {len(entries):,} entries, and needs {count:,}.")
+    return entries
 
 
 def class_codes(classes: Any, count: int) -> tuple[tuple[str, ...], np.ndarray]:
     """The sorted names, and each point's place among them; -1 where the class is missing."""
-    listed = one_each(classes, count, "classes")
-    known = {value for value in listed if value is not None and str(value) not in ("nan", "<NA>", "NaT")}
+    entries = one_each(classes, count, "classes")
+    known = {value for value in entries if value is not None and str(value) not in ("nan", "<NA>", "NaT")}
     levels = sorted(known, key=lambda value: (isinstance(value, str), value))
     places = {value: place for place, value in enumerate(levels)}
     names = (str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in levels)
-    return tuple(names), np.array([places.get(value, -1) for value in listed])
+    return tuple(names), np.array([places.get(value, -1) for value in entries])
+
+
+def class_emoji(emoji: Any, levels: tuple[str, ...]) -> tuple[str, ...]:
+    """One for each class, or for points with no classes. A class that a dict leaves out keeps its symbol."""
+    if not isinstance(emoji, dict):
+        return tuple(map(str, one_each(emoji, len(levels) or 1, "emoji")))
+    names, places = class_codes(list(emoji), len(emoji))
+    given = {
+        names[place]: str(text) for place, text in zip(places, emoji.values(), strict=True) if place >= 0
+    }
+    if given.keys().isdisjoint(levels):
+        raise InputError(f"emoji names none of the classes, which are: {listed(levels) or 'not given'}.")
+    return tuple(given.get(level, "") for level in levels)
 
 
 def colour_number(color: str | int | None) -> int | None:

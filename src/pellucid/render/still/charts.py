@@ -1,6 +1,7 @@
 """Panels with axes, and pictures, as blocks of a still."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,7 +9,9 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import IdentityTransform
+from PIL import Image
 
+from pellucid.render.still.emoji import sprite
 from pellucid.render.still.marks import (
     DISC,
     INK,
@@ -30,22 +33,45 @@ LEFT, BOTTOM, TOP, RIGHT = 64, 40, 14, 14
 BAND = 72  # the height of a strip of colours
 MOST_VECTOR_DOTS = 20_000  # more are stored as pixels, or an SVG or PDF would be too slow to open
 RADII = {"centre": 8.5, "star": 9.0, "ring": 9.5}
+EMOJI_RADII, EMOJI_PIXELS = 5.4, 3  # an emoji's side, in its dot's radii; its layer's pixels to a point
 
 
 def plot_block(panel: Plot, width: float, height: float) -> Block:
+    tints = (colour_of(style) if panel.tinted else None for style in range(len(panel.emoji)))
+    drawn = (text and sprite(text, tint) for text, tint in zip(panel.emoji, tints, strict=True))
+    sprites = {style: picture for style, picture in enumerate(drawn) if picture}
+    pictured = {
+        order: mark
+        for order, mark in enumerate(panel.marks)
+        if isinstance(mark, Dots) and mark.shape == "own" and np.isin(mark.styles, list(sprites)).any()
+    }
+
     def draw(axes: Axes) -> None:
         for order, mark in enumerate(panel.marks):
             if isinstance(mark, Regions):
                 _regions(axes, mark)
             elif isinstance(mark, Stroke):
                 _stroke(axes, mark, 2 + order)
+            elif order in pictured:
+                _dots(axes, replace(mark, size=mark.size * ~np.isin(mark.styles, list(sprites))), 2 + order)
             else:
                 _dots(axes, mark, 2 + order)
+
+    def finish(axes: Axes) -> None:
+        for order, mark in pictured.items():
+            _emoji(axes, mark, sprites, 2 + order)
+        if panel.lanes:
+            axes.set_yticks([])
+        for lane, name in enumerate(panel.lanes):
+            text, place = writable(shortened(name, width - LEFT - RIGHT)), axes.get_yaxis_transform()
+            axes.text(0.01, 0.25 - lane, text, transform=place, va="bottom", c=MUTED, clip_on=True)
 
     dotted = {int(s) for mark in panel.marks if isinstance(mark, Dots) for s in np.unique(mark.styles)}
     strokes = {m.style: m.dashed for m in panel.marks if isinstance(m, Stroke) and m.style not in dotted}
     height = panel.height + TOP + BOTTOM if panel.height else height
-    return stacked([_chart(panel, width, height, draw), legend(panel.legend, width, strokes)])
+    return stacked(
+        [_chart(panel, width, height, draw, finish), legend(panel.legend, width, strokes, sprites)]
+    )
 
 
 def lines_block(panel: Lines, width: float, height: float) -> Block:
@@ -108,8 +134,13 @@ def picture_block(panel: Picture, width: float, height: float) -> Block:
 
 
 def _chart(
-    panel: Plot | Lines | Scatter, width: float, height: float, marks: Callable[[Axes], None]
+    panel: Plot | Lines | Scatter,
+    width: float,
+    height: float,
+    marks: Callable[[Axes], None],
+    finish: Callable[[Axes], None] | None = None,
 ) -> Block:
+    """`finish` draws what needs the axes' final limits."""
     inner = max(width - LEFT - RIGHT, 10), max(height - TOP - BOTTOM, 10)
 
     def draw(sheet: Sheet, left: float, top: float) -> None:
@@ -133,6 +164,8 @@ def _chart(
         axes.grid(color=LINE, linewidth=0.8)
         axes.set_axisbelow(True)
         axes.spines[:].set_visible(False)
+        if finish:
+            finish(axes)
 
     return Block(height, draw)
 
@@ -148,6 +181,22 @@ def _stroke(axes: Axes, mark: Stroke, order: int) -> None:
     if mark.filled:
         axes.fill(mark.x, mark.y, color=colour, alpha=0.12, linewidth=0, zorder=order)
     axes.plot(mark.x, mark.y, color=colour, linewidth=2 * mark.width, linestyle=dashes, zorder=order)
+
+
+def _emoji(axes: Axes, mark: Dots, sprites: dict[int, Image.Image], order: int) -> None:
+    """All of a mark's emoji are one image, or a file would hold a copy for each point."""
+    width, height = axes.get_position().size * axes.figure.bbox.size * 72 / axes.figure.dpi * EMOJI_PIXELS
+    layer, count = Image.new("RGBA", (round(width), round(height))), len(mark.x)
+    shares = axes.transLimits.transform(np.column_stack([mark.x, mark.y]))
+    sides = np.asarray(mark.size) * _radius("own", count) * EMOJI_RADII * EMOJI_PIXELS
+    for (x, y), style, side, opacity in zip(
+        shares, *(np.broadcast_to(v, count) for v in (mark.styles, sides, mark.opacity)), strict=True
+    ):
+        if style in sprites and side >= 1 and 0 <= x <= 1 and 0 <= y <= 1:
+            picture = sprites[style].resize((round(side), round(side)))
+            picture.putalpha(picture.getchannel("A").point(np.arange(256) * np.clip(opacity, 0, 1)))
+            layer.alpha_composite(picture, (round(x * width - side / 2), round((1 - y) * height - side / 2)))
+    axes.imshow(layer, extent=(*axes.get_xlim(), *axes.get_ylim()), aspect="auto", zorder=order)
 
 
 def _radius(shape: str, count: int) -> float:

@@ -144,14 +144,23 @@ def words(
     return Block(len(lines) * size * LEADING, draw)
 
 
-def legend(entries: Iterable[tuple[str, int]], width: float, strokes: dict[int, bool] | None = None) -> Block:
-    """`strokes` holds the styles to show as lines, and whether each is dashed."""
+def legend(
+    entries: Iterable[tuple[str, int]],
+    width: float,
+    strokes: dict[int, bool] | None = None,
+    sprites: dict[int, Any] | None = None,
+) -> Block:
+    """`strokes` holds the styles to show as lines, and whether each is dashed; `sprites`, those with a picture."""
 
     def entry(name: str, style: int) -> Block:
         def draw(sheet: Sheet, left: float, top: float) -> None:
             if strokes and style in strokes:
                 dashes = (0, (2, 1.5)) if strokes[style] else "-"
                 sheet.line([left, left + 16], [top + 8] * 2, colour_of(style), 2, linestyle=dashes)
+            elif sprites and style in sprites:
+                icon = sheet.axes(left, top - 2, 20, 20)
+                icon.imshow(sprites[style])
+                icon.set_axis_off()
             else:
                 sheet.shape(left + 10, top + 8, symbol_of(style), 4, colour_of(style))
             sheet.text(left + 21, top + 8, name, color=MUTED)
