@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from pellucid import InputError, evaluation, preparation
+from pellucid import LinearRegression as OwnLine
 
 
 def test_worked_duplicates_and_folds(expected):
@@ -118,3 +119,11 @@ def test_silhouettes():
 def test_bad_input(y, options):
     with pytest.raises(InputError):
         evaluation.hold_out(LinearRegression(), [[1], [2], [3]], y, **options)
+
+
+def test_a_series_of_few_numbers_is_not_taken_for_copies():
+    dose = pl.Series(np.arange(60) % 3)
+    y = dose.to_numpy() + np.random.default_rng(0).normal(size=60)
+    folds = evaluation.cross_validate(OwnLine(), dose, y, folds=5, deal="in-order")
+    wanted = cross_val_predict(LinearRegression(), dose.to_numpy()[:, None], y, cv=KFold(5))
+    assert folds.predicted == approx(wanted)

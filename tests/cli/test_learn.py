@@ -161,3 +161,50 @@ def test_bad_input_is_refused_with_a_remedy(line, message):
     result = learn(line)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def used(result):
+    return [column["name"] for column in result["columns"] if column["used"]]
+
+
+def test_columns_that_give_the_outcome_away_are_left_out_unless_kept():
+    random = np.random.default_rng(0)
+    died = random.random(300) < 0.5
+    columns = {
+        "age": random.normal(60, 9, 300),
+        "cause": np.where(died, random.choice(["heart", "lung"], 300), ""),
+        "autopsy_day": np.where(died, random.integers(1, 4, 300), np.nan),
+        "follow_up_days": random.random(300) + 9 * ~died,
+        "died": died,
+    }
+    honest = result_of("knn t.csv --folds 5", **columns)
+    assert used(honest) == ["age"]
+    assert honest["test"]["accuracy"] < 0.6
+    assert all(part in " ".join(honest["notes"]) for part in ("giving the outcome away", "--keep"))
+    for option in ("--keep follow_up_days", "--columns age,follow_up_days"):
+        kept = result_of(f"knn t.csv --folds 5 {option}")
+        assert (used(kept), kept["test"]["accuracy"]) == (["age", "follow_up_days"], 1)
+        assert "is kept, although" in " ".join(kept["notes"])
+    assert used(pellucid.learn("knn", "t.csv", keep="cause").to_dict()) == ["age", "cause"]
+
+
+def test_a_text_that_only_one_class_has_is_passed_over():
+    sick = np.arange(80) % 2 == 0
+    letters = [f"a long discharge letter, number {row}" if ill else None for row, ill in enumerate(sick)]
+    notes = [f"seen on day {row}" for row in range(80)]
+    assert used(result_of("naive-bayes t.csv", note=notes, letter=letters, sick=sick)) == ["note"]
+
+
+def test_a_column_whose_values_decide_the_target_stays_in():
+    x = np.arange(100) / 7
+    assert result_of("linear t.csv --folds 5", x=x, y=2 * x + 1)["test"]["r2"] == pytest.approx(1)
+    assert (
+        result_of("id3 t.csv --folds 5", legs=[2, 4] * 50, kind=["bird", "cat"] * 50)["test"]["accuracy"] == 1
+    )
+
+
+@pytest.mark.parametrize("line", ["learn knn", "compare"])
+def test_a_report_name_is_checked_before_the_table_is_read(line):
+    command, *algorithm = line.split()
+    refusal = learn(f"{' '.join(algorithm)} absent.csv -o out.csv", command)
+    assert (refusal.exit_code, "Cannot write a report to out.csv" in refusal.stderr) == (2, True)

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from PIL import Image
 from sklearn.datasets import load_iris, make_blobs
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.model_selection import LeaveOneGroupOut, LeaveOneOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
@@ -127,3 +127,21 @@ def test_a_pipeline_is_scaled_on_the_training_rows():
     assert "Best k" in str(choice)
     assert choose_k(X[:, 1:], X[:, 0]).to_dict()["metric"] == "rmse"
     assert choose_k(X[:, 1:], (10 * X[:, 0]).round()).metric == "rmse"
+
+
+@pytest.mark.parametrize("ties", ["nearest", "smallest"])
+@pytest.mark.parametrize("jitter", [0, 0.01])
+def test_copies_and_groups_never_vote_on_each_other(ties, jitter):
+    random = np.random.default_rng(0)
+    record = np.r_[np.arange(60), random.integers(60, size=180)]
+    X = random.normal(size=(60, 4))[record] + jitter * random.normal(size=(240, 4))
+    y, groups = random.integers(2, size=60)[record], record if jitter else None
+    choice = choose_k(X, y, KNeighborsClassifier(ties=ties), test=None, groups=groups, max_k=9)
+    for k in (1, 9):
+        guesses = cross_val_predict(
+            KNeighborsClassifier(k, ties=ties), X, y, groups=record, cv=LeaveOneGroupOut()
+        )
+        assert choice.scores[k - 1] == pytest.approx((guesses == y).mean())
+    trained = (X[:, None] == choose_k(X, y, groups=groups).estimator.model_.X).all(axis=2).any(axis=1)
+    assert 0 < trained.sum() <= 180
+    assert set(record[trained]).isdisjoint(record[~trained])

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.metrics import accuracy_score, root_mean_squared_error
-from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
 
 from pellucid.analysis.learning.choosing_k import KCurve, k_curve
+from pellucid.analysis.learning.folds import hold_out
+from pellucid.api.evaluation.arrays import problem_of
 from pellucid.api.figures.figure import Figure
 from pellucid.api.learners.knn import KNeighborsClassifier, KNeighborsRegressor
 from pellucid.api.learners.rows import naming_faults
@@ -44,12 +46,14 @@ def choose_k(
     *,
     max_k: int = 100,
     test: float | tuple[Any, Any] | None = 0.25,
+    groups: Any = None,
     random_state: int = 0,
 ) -> KChoice:
     """Score every k up to `max_k` inside the training rows, take the best, and score the test rows once.
 
     `test` is the share of rows to hold out, an `(X, y)` pair of other rows, or None for no test.
     `estimator` is a pellucid k-NN, or a pipeline that ends in one; it lends its other settings.
+    Copies of a row, and rows of one group, are held out and left out together.
 
     >>> choose_k([[0], [1], [2], [7], [8], [9]], list("aaabbb"), test=None).scores.tolist()
     [1.0, 1.0, 1.0, 1.0, 0.0]
@@ -63,16 +67,20 @@ def choose_k(
     if not isinstance(max_k, Integral) or max_k < 1:
         raise InputError(f"max_k must be a whole number of 1 or more, not {max_k!r}.")
     with naming_faults(X, y):
-        X, new, y, truth = _split(X, y, test, is_classifier(knn), random_state)
-    if len(y) < 2:
-        raise InputError("Choosing k needs at least 2 training rows. Give more, or hold fewer out.")
+        X, y, units, tested = _split(knn, X, y, groups, test, random_state)
+    if not np.ptp(units):
+        raise InputError(
+            "Choosing k needs at least 2 training rows that are not copies or of one group. "
+            "Give more, or hold fewer out."
+        )
     knn.set_params(n_neighbors=1)
     estimator.fit(X, y)
-    curve = k_curve(knn.model_, min(int(max_k), len(y) - 1))
+    curve = k_curve(knn.model_, int(max_k), units)
     knn.set_params(n_neighbors=curve.best)
     estimator.fit(X, y)
-    if new is None:
+    if tested is None:
         return KChoice(curve, estimator, None, 0)
+    new, truth = tested
     measure = accuracy_score if is_classifier(knn) else root_mean_squared_error
     return KChoice(curve, estimator, float(measure(truth, estimator.predict(new))), len(truth))
 
@@ -85,13 +93,13 @@ def _is_number(y: Any) -> bool:
     return bool((values % 1).any()) or len(np.unique(values)) > max(20, len(values) / 10)
 
 
-def _split(X: Any, y: Any, test: Any, classes: bool, seed: int) -> Any:
-    if test is None:
-        return X, None, y, None
-    if isinstance(test, tuple | list) and len(test) == 2:
-        return X, test[0], y, test[1]
+def _split(knn: Any, X: Any, y: Any, groups: Any, test: Any, seed: int) -> tuple[Any, Any, np.ndarray, Any]:
+    """The training rows' X, y and units, and the test rows as a pair or None."""
+    X, y, problem = problem_of(knn, X, y, groups)
+    if test is None or (isinstance(test, tuple | list) and len(test) == 2):
+        return X, y, problem.units, test
     if not isinstance(test, float) or not 0 < test < 1:
         raise InputError(f"test must be a share between 0 and 1, an (X, y) pair or None, not {test!r}.")
-    counts = np.unique(np.asarray(y), return_counts=True)[1]
-    evenly = classes and counts.min() > 1 and min(test, 1 - test) * len(y) >= len(counts)
-    return train_test_split(X, y, test_size=test, random_state=seed, stratify=y if evenly else None)
+    (fold,) = hold_out(problem, test, seed).folds
+    tested = _safe_indexing(X, fold.test), y[fold.test]
+    return _safe_indexing(X, fold.train), y[fold.train], problem.units[fold.train], tested

@@ -1,6 +1,5 @@
 """`compare`: several learners on one table."""
 
-from os import PathLike, fspath
 from typing import Any
 
 from pellucid.analysis.comparing.clusters import ClusterComparison, ClusterOptions, compare_clusters
@@ -8,7 +7,7 @@ from pellucid.analysis.comparing.ranking import Ranking, rank_learners
 from pellucid.analysis.learning.problem import Question
 from pellucid.analysis.mapping.fit import Progress, silently
 from pellucid.analysis.mapping.settings import MapOptions, MapSettings
-from pellucid.api.report import Report
+from pellucid.api.report import Report, path_of
 from pellucid.api.tables import names, table_from
 from pellucid.errors import InputError
 from pellucid.render.terminal import scene_text
@@ -83,7 +82,7 @@ def compare(
             settings=settings,
         )  # fmt: skip
         result = rank_learners(read, target, options, folds, progress)
-    return Comparison(result, fspath(table) if isinstance(table, str | PathLike) else None)
+    return Comparison(result, path_of(table))
 
 
 def _refuse(why: str, **given: Any) -> None:

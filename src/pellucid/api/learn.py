@@ -20,7 +20,7 @@ from pellucid.api.figures.figure import Figure, Panels
 from pellucid.api.learners.keywords import naming_keywords
 from pellucid.api.learners.rows import values_of
 from pellucid.api.replay import Replay, Step
-from pellucid.api.report import Report
+from pellucid.api.report import Report, path_of
 from pellucid.api.tables import names, table_from
 from pellucid.data.table import Table
 from pellucid.data.writing import check_outputs
@@ -103,7 +103,8 @@ class Learning(Report):
 @naming_keywords()
 def learn(
     algorithm: str, table: Any, target: str | None = None, *, columns: Any = None, ignore: Any = None,
-    positive: Any = None, group: str | None = None, task: str | None = None, drop_duplicates: bool = False,
+    keep: Any = None, positive: Any = None, group: str | None = None, task: str | None = None,
+    drop_duplicates: bool = False,
     scale: str | None = None, scale_target: str | float | None = None, encode: str | None = None,
     weight: Mapping[str, float] | None = None, draw: Any = None, split: float | None = None,
     first: int | None = None, folds: int | None = None, deal: str = "stratified", seed: int = 0,
@@ -126,13 +127,13 @@ def learn(
     task = task or ("regression" if scale_target else None)
     question = Question(
         None if target is None else str(target), names(columns), names(ignore), names(positive), group, task,
-        drop_duplicates,
+        drop_duplicates, names(keep),
     )  # fmt: skip
     recipe = Recipe(scale, scale_target, encode, tuple((weight or {}).items()), names(draw))
     changes = tuple(f"{name}={_typed(value)}" for name, value in settings.items())
     testing = job.Testing(split, first, folds, deal, seed)
     learned = job.learn(pose(table_from(table), learner, question), learner, changes, recipe, testing)
-    return Learning(learned, fspath(table) if isinstance(table, str | PathLike) else None)
+    return Learning(learned, path_of(table))
 
 
 def _labels(table: Table, outcome: Outcome) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pellucid.analysis.palette import PaletteResult, find_palette, palette_dict
-from pellucid.api.report import Report
+from pellucid.api.report import Report, path_of
 from pellucid.data.images import read_image, write_image
 from pellucid.data.writing import check_outputs
 from pellucid.render.terminal import scene_text
@@ -63,5 +63,5 @@ def palette(image: Any, k: int = 8, *, seed: int = 0) -> Palette:
     >>> palette([[[255, 0, 0], [253, 0, 0], [0, 0, 255]]], 2).hex
     ['#fe0000', '#0000ff']
     """
-    source = fspath(image) if isinstance(image, str | PathLike) else getattr(image, "filename", None)
+    source = path_of(image) or getattr(image, "filename", None)
     return Palette(find_palette(read_image(image), k, seed), source or None)

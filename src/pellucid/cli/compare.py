@@ -12,6 +12,7 @@ from pellucid.cli.reading import reading_options
 from pellucid.data.options import ReadOptions
 lazy from pellucid.analysis.comparing.ranking import Ranking
 lazy from pellucid.api.compare import compare
+lazy from pellucid.api.report import check_report_name
 lazy from pellucid.data.reading import load_table
 lazy from pellucid.data.writing import check_outputs
 lazy from pellucid.render.terminal import print_scene
@@ -53,6 +54,7 @@ def compare_command(
     """
     with showing_progress("Reading the table") as progress, on_cluster(cluster):
         check_outputs([output], [table])
+        check_report_name(output or "")
         shown = draw[0].split(",") if len(draw) == 1 else draw
         comparison = compare(load_table(table, reading), draw=shown, progress=progress, **given)
         if output:

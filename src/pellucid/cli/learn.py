@@ -15,10 +15,11 @@ lazy from pellucid.analysis.learning.preparation import Recipe
 lazy from pellucid.analysis.learning.problem import Question, pose
 lazy from pellucid.analysis.learning.saving import saved_lesson
 lazy from pellucid.analysis.model_files.saving import write_model
+lazy from pellucid.api.learn import Learning
+lazy from pellucid.api.report import check_report_name
 lazy from pellucid.data.names import has_name
 lazy from pellucid.data.reading import load_table
-lazy from pellucid.data.writing import check_outputs, write_atomically
-lazy from pellucid.render.html import render_page
+lazy from pellucid.data.writing import check_outputs
 lazy from pellucid.render.terminal import print_scene
 lazy from pellucid.views.learning.export import learned_dict
 lazy from pellucid.views.learning.report import learned_scene
@@ -70,6 +71,7 @@ def _weights(_: Any, __: Any, given: tuple[str, ...]) -> tuple[tuple[str, float]
 @click.option("--columns", multiple=True, metavar="COL,COL", help="Learn from these columns only.")
 @click.option("--draw", multiple=True, metavar="COL,COL", help="Draw the pictures on these two inputs.")
 @click.option("--ignore", multiple=True, metavar="COL", help="Leave a column out.")
+@click.option("--keep", multiple=True, metavar="COL", help="Use a column that would be left out.")
 @click.option("--positive", multiple=True, metavar="VALUE", help="The class that counts as yes.")
 @click.option("--task", type=click.Choice(("classification", "regression")), help="For a target of numbers.")
 @click.option("--group", metavar="COL", help="Rows with the same value here stay on one side of a split.")
@@ -90,9 +92,10 @@ def learn_command(
     """
     with showing_progress("Learning"):
         check_outputs([output, model], [table])
+        check_report_name(output or "")
         learned = _learned(algorithm, table, reading, given)
         if output:
-            write_atomically(output, render_page(learned_scene(learned, on_page=True)))
+            Learning(learned).save(output)
         if model:
             write_model(model, saved_lesson(learned))
     if as_json:
@@ -115,7 +118,7 @@ def _learned(algorithm: str, source: str, reading: ReadOptions, given: dict[str,
     task = given["task"] or ("regression" if given["scale_target"] else None)
     question = Question(
         given["target"], names("columns"), names("ignore"), given["positive"], given["group"], task,
-        given["drop_duplicates"],
+        given["drop_duplicates"], names("keep"),
     )  # fmt: skip
     recipe = Recipe(given["scale"], given["scale_target"], given["encode"], given["weights"], names("draw"))
     testing = Testing(given["split"], given["first"], given["folds"], given["deal"], given["seed"])

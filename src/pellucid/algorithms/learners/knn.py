@@ -74,11 +74,11 @@ class Model(NamedTuple):
             rows, np.sqrt(squares) * self.tree.unit, self.y[rows], weights / weights.sum(), prediction
         )
 
-    def left_out(self, most: int) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
-        """(rows, k, answers): each training row predicted from the others at every k, from one search."""
-        for found in search(self.tree, self.X, most + 1, self.to_nearest):
+    def left_out(self, most: int, units: np.ndarray) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
+        """(rows, k, answers): each training row predicted from other units' rows at every k, from one search."""
+        for found in search(self.tree, self.X, most + int(np.bincount(units).max()), self.to_nearest):
             own = found.queries
-            others = found.rows != np.repeat(own, np.diff(found.starts))
+            others = units[found.rows] != np.repeat(units[own], np.diff(found.starts))
             starts = np.append(0, np.cumsum(others))[found.starts]
             voters = Found(np.arange(len(own)), starts, found.rows[others], found.squares[others])
             yield from self._each_k(own, voters, most)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.targets import Targets
 from pellucid.analysis.comparing.field import Field
 from pellucid.analysis.learning.fitted import fit_rows, guess
 from pellucid.analysis.learning.folds import Fold
@@ -15,8 +14,8 @@ from pellucid.analysis.learning.problem import Problem
 from pellucid.analysis.learning.registry import LEARNERS, Learner
 from pellucid.analysis.learning.settings import settings_from
 from pellucid.analysis.mapping.predictor import Training, fit_predictor
-from pellucid.analysis.mapping.result import Outcome
 from pellucid.analysis.mapping.settings import FORESTS, MapSettings
+from pellucid.analysis.study.outcome import targets_of
 
 Predict = Callable[[np.ndarray], np.ndarray]  # from places in the table to outputs
 GUESSING = "guessing"
@@ -51,17 +50,11 @@ def entrants(field: Field, seed: int, threads: int) -> list[Entrant | Absence]:
     return [*learners, *forests, *found]
 
 
-def targets_of(outcome: Outcome, rows: np.ndarray) -> Targets:
-    values, classes = outcome.values[rows], len(outcome.classes)
-    targets = Targets.of_classes(values, classes) if classes else Targets.of_numbers(values)
-    return targets._replace(weight=outcome.weights()[rows])
-
-
 def training_of(problem: Problem, rows: np.ndarray, seed: int) -> tuple[Any, Training]:
     assert problem.outcome is not None
     is_category = np.array([feature.kind == "category" for feature in problem.schema.features])
     units = np.unique(problem.units[rows], return_inverse=True)[1]
-    return Training.of(problem.values[rows], is_category, targets_of(problem.outcome, rows), units, seed)
+    return Training.of(problem.values[rows], is_category, targets_of(problem.outcome.at(rows)), units, seed)
 
 
 def fit_guess(problem: Problem, train: np.ndarray) -> Predict:

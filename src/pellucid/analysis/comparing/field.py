@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pellucid.algorithms.copies import find_units, fingerprints, first_twins, join_units
-from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem, Question, pose
+from pellucid.algorithms.copies import join_units
+from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem, Question, pose, record_units
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.mapping.notes import MOST_NAMED, exclusions
 from pellucid.analysis.mapping.rule_text import exactly
@@ -28,12 +28,6 @@ class Field(NamedTuple):
         either = self.columns or self.text
         assert either is not None
         return either
-
-
-def record_units(values: np.ndarray) -> np.ndarray:
-    """Copies of a record share a number."""
-    codes = np.column_stack([np.unique(column, return_inverse=True)[1] for column in values.T])
-    return find_units(codes, first_twins(fingerprints(values)))
 
 
 def set_field(table: Table, target: str, options: MapOptions) -> Field:

@@ -16,7 +16,6 @@ from pellucid.analysis.comparing.entrants import (
     Entrant,
     entrants,
     fit_guess,
-    targets_of,
     training_of,
 )
 from pellucid.analysis.comparing.field import set_field
@@ -30,6 +29,7 @@ from pellucid.analysis.mapping.result import Outcome, Score
 from pellucid.analysis.mapping.rule_text import listed
 from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.analysis.study.leaks import NEARLY_PERFECT, suspects_in
+from pellucid.analysis.study.outcome import targets_of
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 
@@ -159,7 +159,7 @@ def _stand(entrant: Entrant, problem: Problem, outcome: Outcome, runs: list[_Run
     tests, errors, fitting, predicting = zip(*runs, strict=True)
     pooled = Marks.pooled(tests)
     units = np.unique(problem.units[pooled.rows], return_inverse=True)[1]
-    score = score_of(pooled.outputs, targets_of(outcome, pooled.rows), units)
+    score = score_of(pooled.outputs, targets_of(outcome.at(pooled.rows)), units)
     if entrant.name == GUESSING and score.metric == "auc":  # its scores differ only from fold to fold
         score = Score("auc", Estimate(0.5, 0.5, 0.5), 0.5)
     means = (float(np.mean(x)) for x in (errors, fitting, predicting))

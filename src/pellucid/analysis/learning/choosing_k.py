@@ -12,16 +12,20 @@ class KCurve(NamedTuple):
     scores: np.ndarray  # leave-one-out accuracy, or root mean squared error for a number
     best: int
     rows: int
-    copies: int  # training rows identical to an earlier one, which flatter a small k
+    repeats: int  # training rows that were left out together with an earlier one
+    exhausted: bool  # there are too few rows for a larger k
 
 
-def k_curve(model: Model, most: int) -> KCurve:
-    """Of equally good values the largest wins, as its vote is the steadiest."""
-    losses, rows = np.zeros(most), len(model.y)
-    for asked, k, answers in model.left_out(most):
+def k_curve(model: Model, most: int, units: np.ndarray) -> KCurve:
+    """A row is left out with the rest of its unit. Of equally good ks the largest wins, as the steadiest."""
+    rows = len(model.y)
+    voters = rows - int(np.bincount(units).max())
+    most = min(most, voters)
+    losses = np.zeros(most)
+    for asked, k, answers in model.left_out(most, units):
         truth = model.y[asked]
         errors = answers.argmax(axis=1) != truth if model.classes else (answers[:, 0] - truth) ** 2
         losses[k - 1] += errors.sum()
     scores = (rows - losses) / rows if model.classes else np.sqrt(losses / rows)
-    copies = rows - len(np.unique(np.column_stack([model.X, model.y]), axis=0))
-    return KCurve(np.arange(1, most + 1), scores, most - int(losses[::-1].argmin()), rows, copies)
+    best = most - int(losses[::-1].argmin())
+    return KCurve(np.arange(1, most + 1), scores, best, rows, rows - len(np.unique(units)), most == voters)

@@ -9,6 +9,7 @@ from pellucid.algorithms.copies import find_units, fingerprints, first_twins, jo
 from pellucid.algorithms.learners.parts.limits import one_of
 from pellucid.analysis.learning.registry import Learner
 from pellucid.analysis.mapping.result import Outcome
+from pellucid.analysis.study.follow_up import follow_up_columns
 from pellucid.analysis.study.leaks import telltale_columns
 from pellucid.analysis.study.outcome import read_outcome
 from pellucid.analysis.study.preparing import SUBJECT_REASON
@@ -32,6 +33,7 @@ class Question:
     group: str | None = None
     task: str | None = None  # "classification" or "regression", where a learner can do either
     drop_duplicates: bool = False
+    keep: tuple[str, ...] = ()  # inputs that would be left out
 
     def __post_init__(self) -> None:
         if self.task is not None:
@@ -57,7 +59,10 @@ class Problem:
 def pose(table: Table, learner: Learner, question: Question) -> Problem:
     """Learners that take and give the same kinds of thing get the same problem."""
     clustering, notes, warnings = "clusters" in learner.gives, list[str](), list[str]()
-    chosen, ignored = ([table.column(x).name for x in names] for names in (question.columns, question.ignore))
+    chosen, ignored, kept = (
+        [table.column(x).name for x in names] for names in (question.columns, question.ignore, question.keep)
+    )
+    kept = chosen or kept
     group = question.group and table.column(question.group).name
     target = question.target or (table.target if table.target not in (*chosen, *ignored) else None)
     target = target and table.column(target).name
@@ -95,7 +100,25 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
         notes.append(f"Left out {counted(len(rows) - len(once), 'duplicate row')}.")
         rows = once
 
-    reasons = _reasons(table, chosen, aside)
+    leaks = dict[str, str]()
+    wary = not clustering and outcome and len(rows) >= FEWEST_ROWS_FOR_LEAKS and np.ptp(outcome.values[rows])
+    if outcome and wary:
+        leaks = {name: how for name, how in _leaks(table, outcome).items() if name not in aside}
+    barred = {name: how for name, how in leaks.items() if name not in kept}
+    if learner.takes == "text" and chosen[0] in barred and _texts(table, {*aside, *barred}):
+        chosen = [_text_column(table, [], {*aside, *barred})]
+    aside |= {} if question.columns else barred
+    reasons = _reasons(table, chosen, kept, aside)
+    warnings += [
+        f"{quoted(name)} is kept, although {how}. That may flatter the score."
+        for name, how in leaks.items()
+        if reasons[name] is None
+    ]
+    if barred and not question.columns:
+        warnings.append(
+            f"Left out for giving the outcome away: {listed(map(quoted, barred))}. "
+            "If a column was known before the outcome, keep it (--keep)."
+        )
     subjects = subjects_from(table, group) if group else None
     if learner.takes == "text":
         schema = Schema((Feature(chosen[0], "category"),))
@@ -103,18 +126,12 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
         units = table.cells[chosen[0]].rank("dense").fill_null(0).to_numpy().astype(int)
     else:
         schema, values = _encoded(table, reasons, chosen)
-        if outcome and not clustering and len(rows) >= FEWEST_ROWS_FOR_LEAKS and np.ptp(outcome.values[rows]):
-            subjects = subjects or _found_subjects(table, outcome, schema, values, chosen)
+        if outcome and wary:
+            subjects = subjects or _found_subjects(table, outcome, schema, values, kept, barred)
             if subjects and subjects.is_code and reasons[subjects.column] is None:
-                reasons = _reasons(table, chosen, aside | {subjects.column: SUBJECT_REASON})
+                reasons = _reasons(table, chosen, kept, aside | {subjects.column: SUBJECT_REASON})
                 schema, values = _encoded(table, reasons, chosen)
-            warnings += [
-                f"{quoted(name)} may be a leak: {how}. If so, leave it out (--ignore)."
-                for name, how in telltale_columns(table, outcome).items()
-                if reasons[name] is None
-            ]
-        codes = np.column_stack([np.unique(column, return_inverse=True)[1] for column in values.T])
-        units = find_units(codes, first_twins(fingerprints(values)))
+        units = record_units(values)
     if subjects:
         units = join_units(units, subjects.of_row)
         notes.append(f"Rows with the same {quoted(subjects.column)} are taken as one subject's.")
@@ -124,15 +141,32 @@ def pose(table: Table, learner: Learner, question: Question) -> Problem:
     )
 
 
+def record_units(values: np.ndarray) -> np.ndarray:
+    """Copies of a record share a number."""
+    codes = np.column_stack([np.unique(column, return_inverse=True)[1] for column in values.T])
+    return find_units(codes, first_twins(fingerprints(values)))
+
+
 def texts_of(table: Table, name: str) -> np.ndarray:
     return as_text(table.cells[table.column(name).name]).fill_null("").to_numpy().astype(object)
+
+
+def _leaks(table: Table, outcome: Outcome) -> dict[str, str]:
+    """The columns that the map leaves out for giving the outcome away; and how they do."""
+    times = follow_up_columns(table, outcome.name) if outcome.classes else []
+    timed = dict.fromkeys(times, "it is follow-up time, which is not known in advance")
+    return timed | telltale_columns(table, outcome)
+
+
+def _texts(table: Table, barred: set[str | None]) -> list[str]:
+    return [x.name for x in table.columns if x.name not in barred and table.frame[x.name].dtype == pl.String]
 
 
 def _text_column(table: Table, chosen: list[str], barred: set[str | None]) -> str:
     """The column with the most writing in it."""
     if len(chosen) > 1:
         raise InputError("A learner of text reads one column. Name only that one as the input (--columns).")
-    words = [x.name for x in table.columns if x.name not in barred and table.frame[x.name].dtype == pl.String]
+    words = _texts(table, barred)
     if not (chosen or words):
         raise InputError(
             f"{table.name} has no column of text to learn from. "
@@ -185,10 +219,13 @@ def _task(table: Table, target: str, learner: Learner, question: Question) -> st
     return "classification" if numeric else None
 
 
-def _reasons(table: Table, chosen: list[str], aside: dict[str, str]) -> dict[str, str | None]:
+def _reasons(
+    table: Table, chosen: list[str], kept: list[str], aside: dict[str, str]
+) -> dict[str, str | None]:
     reasons: dict[str, str | None] = {}
     for column in table.columns:
-        unfit = None if column.kind in ("number", "category", "date") else column.reason or column.kind
+        usable = column.kind in ("number", "category", "date") or column.name in kept
+        unfit = None if usable else column.reason or column.kind
         if chosen:
             unfit = None if column.name in chosen else unfit or "it is not among the chosen columns"
         reasons[column.name] = aside.get(column.name, unfit)
@@ -207,8 +244,8 @@ def _encoded(table: Table, reasons: dict[str, str | None], chosen: list[str]) ->
 
 
 def _found_subjects(
-    table: Table, outcome: Outcome, schema: Schema, values: np.ndarray, chosen: list[str]
+    table: Table, outcome: Outcome, schema: Schema, values: np.ndarray, kept: list[str], leaks: dict[str, str]
 ) -> Subjects | None:
-    candidates = [column.name for column in table.columns if column.name != outcome.name]
+    candidates = [column.name for column in table.columns if column.name not in (outcome.name, *leaks)]
     found = find_subjects(table, candidates, schema, values, outcome.values)
-    return found._replace(is_code=False) if found and found.column in chosen else found
+    return found._replace(is_code=False) if found and found.column in kept else found

@@ -26,7 +26,7 @@ def saved_lesson(learned: Learned) -> Saved:
     problem, model = learned.problem, _model_of(learned.on_every_row())
     if problem.outcome is None:
         return Saved(model, notes=problem.notes)
-    outcome = replace(problem.outcome, values=problem.outcome.values[problem.rows])
+    outcome = problem.outcome.at(problem.rows)
     model, units = (
         replace(model, outcome=outcome),
         np.unique(problem.units[problem.rows], return_inverse=True)[1],

@@ -1,7 +1,7 @@
 """What mapping a table found, as plain records."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -51,6 +51,12 @@ class Outcome:
     def weights(self) -> np.ndarray:
         """Per row; 0 where it has no outcome."""
         return self.follow_up.weights if self.follow_up else 1.0 - np.isnan(self.values)
+
+    def at(self, rows: np.ndarray) -> Outcome:
+        """The outcome of those rows alone."""
+        if whole := self.follow_up:
+            part = replace(whole, time=whole.time[rows], event=whole.event[rows], weights=whole.weights[rows])
+        return replace(self, values=self.values[rows], follow_up=part if whole else None)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.utils import _safe_indexing
 
-from pellucid.api.evaluation.held_out import indexable, name_of
+from pellucid.api.evaluation.arrays import indexable
+from pellucid.api.evaluation.held_out import name_of
 from pellucid.api.figures.figure import Figure
 from pellucid.errors import InputError
 from pellucid.views.scene import Axis, Bar, Bars, Grid, Line, Lines, Panel

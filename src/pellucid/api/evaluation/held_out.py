@@ -3,15 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
-from scipy.sparse import csr_array, issparse
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
-from pellucid.algorithms.copies import join_units
-from pellucid.analysis.comparing.entrants import targets_of
-from pellucid.analysis.comparing.field import record_units
 from pellucid.analysis.comparing.ranking import error_of, random_accuracy
 from pellucid.analysis.learning.fitted import guess
 from pellucid.analysis.learning.folds import DEALS, Fold, Splits, first_rows, k_folds
@@ -19,12 +14,9 @@ from pellucid.analysis.learning.folds import hold_out as split_off
 from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.problem import Problem
 from pellucid.analysis.mapping.fit import score_of
-from pellucid.analysis.mapping.result import Outcome
-from pellucid.analysis.study.outcome import default_event
+from pellucid.analysis.study.outcome import targets_of
+from pellucid.api.evaluation.arrays import problem_of
 from pellucid.api.figures.figure import Figure
-from pellucid.data.frames import as_table
-from pellucid.data.schema import Schema
-from pellucid.data.table import Table
 from pellucid.errors import InputError
 from pellucid.views.learning.evaluation import evaluation_panels
 from pellucid.views.scene import Panel
@@ -92,7 +84,7 @@ class Evaluation(Figure):
         self.auc = self.auc_interval = None
         if self._ranked and len(outcome.classes) == 2 and np.ptp(marks.truth):
             units = np.unique(problem.units[marks.rows], return_inverse=True)[1]
-            estimate = score_of(self._ranked.outputs, targets_of(outcome, marks.rows), units).estimate
+            estimate = score_of(self._ranked.outputs, targets_of(outcome.at(marks.rows)), units).estimate
             self.auc, self.auc_interval = estimate.value, (estimate.low, estimate.high)
 
     def _answer(self, model: Any, X: Any, problem: Problem, fold: Fold, scored: bool) -> _Answers:
@@ -122,7 +114,8 @@ def hold_out(
 
     `deal` is "stratified", "random" or "in-order". Copies of a row, and rows of one group, stay on one side.
     """
-    X, y, problem = _problem(estimator, X, y, groups, deal)
+    _check_deal(deal)
+    X, y, problem = problem_of(estimator, X, y, groups)
     if not (0 < share < 1 and (first is None or 1 <= first < len(y))):
         raise InputError(f"Give a share between 0 and 1, or a first from 1 to {len(y) - 1}.")
     splits = split_off(problem, share, seed, deal) if first is None else first_rows(problem, first)
@@ -133,7 +126,8 @@ def cross_validate(
     estimator: Any, X: Any, y: Any, folds: int = 10, *, seed: int = 0, deal: str = "stratified", groups: Any = None
 ) -> Evaluation:  # fmt: skip
     """Test every row once. `deal` and `groups` are as in `hold_out`."""
-    X, y, problem = _problem(estimator, X, y, groups, deal)
+    _check_deal(deal)
+    X, y, problem = problem_of(estimator, X, y, groups)
     if not 2 <= folds <= len(y):
         raise InputError(f"There are {len(y):,} rows, so give from 2 to {len(y):,} folds.")
     return Evaluation(estimator, X, y, problem, k_folds(problem, folds, seed, deal), seed)
@@ -143,43 +137,6 @@ def name_of(estimator: Any) -> str:
     return type(estimator[-1] if isinstance(estimator, Pipeline) else estimator).__name__
 
 
-def indexable(X: Any, y: Any) -> tuple[Any, np.ndarray]:
-    """`X` in a form whose rows can be taken, and one known outcome for each row."""
-    X = csr_array(X) if issparse(X) else X if hasattr(X, "shape") else np.asarray(X)
-    y = np.asarray(y)
-    if y.shape != X.shape[:1]:
-        raise InputError(f"X has {X.shape[0]:,} rows, and y has the shape {y.shape}. Give one value a row.")
-    if gaps := [
-        row for row, value in enumerate(y.tolist()) if value is None or str(value) in ("nan", "<NA>")
-    ]:
-        raise InputError(f"y has no value at position {gaps[0]}. Leave out the rows with no outcome.")
-    return X, y
-
-
-def _problem(estimator: Any, X: Any, y: Any, groups: Any, deal: str) -> tuple[Any, np.ndarray, Problem]:
+def _check_deal(deal: str) -> None:
     if deal not in DEALS:
         raise InputError(f"deal is {deal!r}. Choose one of: {', '.join(DEALS)}.")
-    X, y = indexable(X, y)
-    if is_classifier(estimator):
-        labels, places = np.unique(y, return_inverse=True)
-        classes = tuple(map(str, labels))
-        event = default_event(list(classes), places)
-        outcome = Outcome("y", classes, event, places.astype(float))
-    else:
-        outcome = Outcome("y", (), None, y.astype(float))
-    units = _records(X)
-    if groups is not None:
-        if len(groups) != len(y):
-            raise InputError(f"X has {len(y):,} rows, and groups has {len(groups):,}. Give one group a row.")
-        units = join_units(units, np.unique(np.asarray(groups), return_inverse=True)[1])
-    table, rows = Table("X", pl.DataFrame(), pl.DataFrame(), ()), np.arange(len(y))
-    return X, y, Problem(table, Schema(()), rows, outcome, None, rows, units, {}, (), ())
-
-
-def _records(X: Any) -> np.ndarray:
-    """Copies of a row share a number."""
-    if issparse(X) or len(X.shape) == 1:  # texts, or their word counts
-        keys = [str((x.indices.tolist(), x.data.tolist())) for x in X] if issparse(X) else list(map(str, X))
-        return np.unique(np.array(keys, object), return_inverse=True)[1]
-    cells = as_table(X.reshape(len(X), -1) if isinstance(X, np.ndarray) else X, "X").cells
-    return record_units(cells.select(pl.all().rank("dense").fill_null(0)).to_numpy().astype(float))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pellucid.analysis.comparing.clusters import silhouettes
-from pellucid.api.evaluation.held_out import indexable
+from pellucid.api.evaluation.arrays import indexable
 from pellucid.api.figures.figure import Figure
 from pellucid.api.learners.rows import naming_faults
 from pellucid.views.scene import Grid, Panel, Text

@@ -14,6 +14,7 @@ import polars as pl
 from pellucid.analysis.learning.preparation import SCALES, Scaling
 from pellucid.api.figures.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns, numbers_in
+from pellucid.api.report import path_of
 from pellucid.api.tables import table_from
 from pellucid.data.names import find_name
 from pellucid.data.table import Table
@@ -109,7 +110,7 @@ def scale(
     """`how` is "standard", "minmax", "max" or "none". `weights` multiply columns after that."""
     read = table_from(table)
     fitted = Scaler.fit(read, how, chosen_columns(read, columns, "number"), weights or {})
-    source = fspath(table) if isinstance(table, str | PathLike) else None
+    source = path_of(table)
     done = ", ".join(filter(None, [SCALES[how], "weighted" * bool(weights)])) or "unchanged"
     return Scaled(read, Scaler(fitted.columns, source), f"Columns {done}")
 

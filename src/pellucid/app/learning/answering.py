@@ -51,9 +51,8 @@ def _answer(
 def _learned(table: Table, options: dict[str, Any]) -> Learned:
     learner, option = LEARNERS[options["algorithm"]], options.get
     positive, cases = ((options[name],) if name in options else () for name in ("positive", "case"))
-    question = Question(
-        option("target"), ignore=tuple(option("ignore", ())), positive=positive, task=option("task")
-    )
+    ignore, keep = (tuple(option(name, ())) for name in ("ignore", "keep"))
+    question = Question(option("target"), ignore=ignore, keep=keep, positive=positive, task=option("task"))
     recipe, testing = Recipe(option("scale")), Testing(split=option("split"), folds=option("folds"))
     return learn(pose(table, learner, question), learner, tuple(option("set", ())), recipe, testing, cases)
 

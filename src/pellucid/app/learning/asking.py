@@ -14,6 +14,7 @@ OPTIONS: dict[str, Shape] = {
     "positive": TEXT,
     "task": TEXT,
     "ignore": TEXTS,
+    "keep": TEXTS,
     "scale": (f"one of {', '.join(SCALES)}", lambda value: str(value) in SCALES),
     "split": NUMBER,
     "folds": ("a whole number", lambda value: type(value) is int),

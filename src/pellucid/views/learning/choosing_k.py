@@ -5,6 +5,7 @@ import numpy as np
 from pellucid.analysis.learning.choosing_k import KCurve
 from pellucid.views.figures import Dots, Plot, Stroke
 from pellucid.views.scene import Axis, Figure, Figures, Panel, Text
+from pellucid.views.wording import counted
 
 
 def k_panels(curve: KCurve, classes: bool, test_score: float | None, test_rows: int) -> tuple[Panel, ...]:
@@ -29,12 +30,11 @@ def k_panels(curve: KCurve, classes: bool, test_score: float | None, test_rows: 
         title=f"{measure} for every k",
         caption="Each training row is predicted from the others. The best of many scores is a little flattering.",
     )
-    cautions = []
-    if curve.best == most < curve.rows - 1:
-        cautions.append("The best k is the largest tried. Raise max_k to see whether a larger one is better.")
-    if curve.copies > 0.05 * curve.rows:
-        cautions.append(
-            f"{curve.copies:,} training rows repeat another. If they are copies, they flatter a small k: "
-            "remove them first."
-        )
-    return Figures(tuple(figures)), plot, *([Text(tuple(cautions), "warning")] if cautions else [])
+    panels: list[Panel] = [Figures(tuple(figures)), plot]
+    if curve.repeats:
+        said = f"Left out together with an earlier row of their record or group: {counted(curve.repeats, 'row')}."
+        panels.append(Text((said,)))
+    if curve.best == most and not curve.exhausted:
+        said = "The best k is the largest tried. Raise max_k to see whether a larger one is better."
+        panels.append(Text((said,), "warning"))
+    return tuple(panels)

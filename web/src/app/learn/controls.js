@@ -107,8 +107,14 @@ export function questionFields(learner, scales, state, onchange) {
 export function columnFields(learner, columns, state, onchange) {
   const targets = [["", "Automatic"], ...columns.map((name) => [name, name])];
   const label = learner.gives.includes("clusters") ? "Compare clusters with" : "Column to predict";
-  const leave = (name) => (out) =>
-    onchange({ ignore: [...state.ignore.filter((other) => other !== name), ...(out ? [name] : [])] });
+  const mark = (option, name) => (on) =>
+    onchange({ [option]: [...state[option].filter((other) => other !== name), ...(on ? [name] : [])] });
+  const ticks = (title, option) =>
+    folded(
+      title,
+      state[option].length > 0,
+      columns.map((name) => tick(name, state[option].includes(name), mark(option, name))),
+    );
   const { kinds = {} } = state.reading;
   const readAs = (name) => (kind) => {
     const pairs = Object.entries({ ...state.reading.kinds, [name]: kind });
@@ -124,11 +130,8 @@ export function columnFields(learner, columns, state, onchange) {
         TASKS.slice(0, learner.gives.includes("number") ? 3 : 2),
         (task) => onchange({ task }),
       ),
-    folded(
-      "Leave columns out",
-      state.ignore.length > 0,
-      columns.map((name) => tick(name, state.ignore.includes(name), leave(name))),
-    ),
+    ticks("Leave columns out", "ignore"),
+    ticks("Keep columns that would be left out", "keep"),
     folded(
       "Read columns as",
       Object.keys(kinds).length > 0,

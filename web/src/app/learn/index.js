@@ -7,7 +7,7 @@ import { createResult } from "./result.js";
 import { addressOf, PAINTED, readState, requestOf } from "./state.js";
 
 const PAUSE = 150; // a run of changes makes one request
-const OF_ITS_COLUMNS = { target: "", positive: "", task: "", case: "", ignore: [] };
+const OF_ITS_COLUMNS = { target: "", positive: "", task: "", case: "", ignore: [], keep: [] };
 
 export async function learnPage(element, { parts, query, signal, channels }) {
   const [{ learners, scales }, kept] = await Promise.all(
@@ -104,7 +104,10 @@ export async function learnPage(element, { parts, query, signal, channels }) {
     running.abort();
     result.wait();
     const columns = await readColumns();
-    if (columns && ![state.target, ...state.ignore].every((name) => !name || columns.includes(name))) {
+    if (
+      columns &&
+      ![state.target, ...state.ignore, ...state.keep].every((name) => !name || columns.includes(name))
+    ) {
       Object.assign(state, OF_ITS_COLUMNS);
       fill(questionBox, questionFields(learner, scales, state, change));
     }

@@ -3,7 +3,7 @@ import { fill, h } from "../../dom.js";
 import { download } from "../../download.js";
 import { embeddedRequest } from "../../embedded.js";
 import { downloadButton } from "../../icons.js";
-import { mount } from "../../index.js";
+import { mount } from "../../mount.js";
 
 /** `onstep` hears where the player is. */
 export function createResult({ channels, signal }, onstep) {

@@ -13,6 +13,7 @@ export function readState(algorithm, query) {
     table: query.get("table") ?? "",
     ...Object.fromEntries(OPTIONS.map((name) => [name, query.get(name) ?? ""])),
     ignore: query.getAll("ignore"),
+    keep: query.getAll("keep"),
     reading: readingIn(query.get("reading")),
     settings: new Map(pairs.map(([name, value = ""]) => [name, value])),
     points: unpack(query.get("points") ?? ""),
@@ -24,6 +25,7 @@ export function addressOf(state) {
   const pairs = [
     ...["table", ...OPTIONS, "step"].map((name) => [name, state[name]]),
     ...state.ignore.map((name) => ["ignore", name]),
+    ...state.keep.map((name) => ["keep", name]),
     ...changes(state).map((pair) => ["set", pair]),
     ["reading", isReadAsAsked(state) && JSON.stringify(state.reading)],
     ["points", pack(state.points)],
@@ -42,6 +44,7 @@ export function requestOf(state) {
     ),
     ...(["split", "folds"].includes(how) && { [how]: Number(amount) }),
     ignore: state.ignore,
+    keep: state.keep,
     set: changes(state),
   };
 }
