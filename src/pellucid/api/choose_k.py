@@ -95,11 +95,11 @@ def _is_number(y: Any) -> bool:
 
 def _split(knn: Any, X: Any, y: Any, groups: Any, test: Any, seed: int) -> tuple[Any, Any, np.ndarray, Any]:
     """The training rows' X, y and units, and the test rows as a pair or None."""
-    X, y, problem = problem_of(knn, X, y, groups)
+    X, _, problem = problem_of(knn, X, y, groups)
     if test is None or (isinstance(test, tuple | list) and len(test) == 2):
         return X, y, problem.units, test
     if not isinstance(test, float) or not 0 < test < 1:
         raise InputError(f"test must be a share between 0 and 1, an (X, y) pair or None, not {test!r}.")
     (fold,) = hold_out(problem, test, seed).folds
-    tested = _safe_indexing(X, fold.test), y[fold.test]
-    return _safe_indexing(X, fold.train), y[fold.train], problem.units[fold.train], tested
+    trained, tested = ((_safe_indexing(X, rows), _safe_indexing(y, rows)) for rows in fold)
+    return *trained, problem.units[fold.train], tested

@@ -26,6 +26,10 @@ class Lesson:
     names: Names
     rows: tuple[int, ...] | None = None  # each training row's place in the user's table, if not its own
 
+    def row_number(self, row: int) -> int:
+        """As the user counts: from 1, in their own table."""
+        return int(row if self.rows is None else self.rows[row]) + 1
+
     def fit(self) -> Model:
         return self._finish(drain(self._steps()))
 

@@ -185,7 +185,7 @@ def _stroke(axes: Axes, mark: Stroke, order: int) -> None:
 
 def _emoji(axes: Axes, mark: Dots, sprites: dict[int, Image.Image], order: int) -> None:
     """All of a mark's emoji are one image, or a file would hold a copy for each point."""
-    width, height = axes.get_position().size * axes.figure.bbox.size * 72 / axes.figure.dpi * EMOJI_PIXELS
+    width, height = np.array(axes.bbox.size) * 72 / axes.figure.dpi * EMOJI_PIXELS
     layer, count = Image.new("RGBA", (round(width), round(height))), len(mark.x)
     shares = axes.transLimits.transform(np.column_stack([mark.x, mark.y]))
     sides = np.asarray(mark.size) * _radius("own", count) * EMOJI_RADII * EMOJI_PIXELS

@@ -10,7 +10,7 @@ from pellucid.algorithms.learners.candidate_elimination import Model, Step
 from pellucid.analysis.learning.lesson import Lesson, Names, Run
 from pellucid.views.figures import Frame
 from pellucid.views.learners import hypotheses
-from pellucid.views.learners.hypotheses import bracketed, cells, row_number, rule, side_by_side
+from pellucid.views.learners.hypotheses import bracketed, cells, rule, side_by_side
 from pellucid.views.scene import Bar, Bars, Figure, Figures, Grid, Panel, Text
 from pellucid.views.wording import counted, percent
 
@@ -20,7 +20,7 @@ _MEMBERS_IN_FRAME, _MEMBERS_IN_RESULT, _MEMBERS_IN_FORMULA = 12, 50, 6
 def frames(run: Run) -> Iterator[Frame]:
     lesson, names = run.lesson, run.lesson.names
     for step in run.recording.steps:
-        size, row = step.size, (f"Row {row_number(lesson, step.row):,}", lesson.data.X[step.row])
+        size, row = step.size, (f"Row {lesson.row_number(step.row):,}", lesson.data.X[step.row])
         yield Frame(
             f"{hypotheses.row_is(lesson, step.row, step.positive)}{_change(step)}.",
             f"S = {_set(names, step.specific)}; G = {_set(names, step.general)}; |VS| = {_count(size)}",
@@ -73,7 +73,7 @@ def _boundaries(names: Names, state: Step | Model, most: int, *above: tuple[str,
 
 def _collapse(lesson: Lesson, model: Model) -> Text:
     warning = (
-        f"The version space collapsed at row {row_number(lesson, model.collapsed_at):,}: no conjunction fits "
+        f"The version space collapsed at row {lesson.row_number(model.collapsed_at):,}: no conjunction fits "
         "both it and the rows read before. A label is wrong, or the concept needs an 'or'; try ID3. With no "
         "hypothesis left to vote, every case gets the class shares of the training rows."
     )
@@ -121,5 +121,5 @@ def figures(lesson: Lesson, model: Model) -> dict[str, Any]:
         "S": [cells(lesson.names, member) for member in model.specific],
         "G": [cells(lesson.names, member) for member in model.general],
         "size": model.size,
-        "collapsed_at_row": None if len(model.general) else row_number(lesson, model.collapsed_at),
+        "collapsed_at_row": None if len(model.general) else lesson.row_number(model.collapsed_at),
     }

@@ -7,7 +7,7 @@ import numpy as np
 from pellucid.analysis.learning.lesson import Lesson
 from pellucid.views.figures import Dots, Plot, Stroke
 from pellucid.views.learners.plane import Plane
-from pellucid.views.scene import Axis, Grid
+from pellucid.views.scene import Grid
 from pellucid.views.wording import digits_to_part, number
 
 MOST_COLUMNS = 8
@@ -28,16 +28,6 @@ def joined(paths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The x and y of one stroke through several paths, shaped (paths, points, 2)."""
     x, y = np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
     return x, y
-
-
-def progress(name: str, numbers: Sequence[int], values: Sequence[float]) -> list[Plot]:
-    """For each step, the whole curve of the objective with that step marked."""
-    x, y = np.array(numbers) + 1.0, np.array(values)
-    curve, axes = Stroke(x, y, -1), (Axis("Step"), Axis(name))
-    return [
-        Plot(*axes, (curve, Dots(x[[place]], y[[place]], size=1.6)), title=name, width="half")
-        for place in range(len(x))
-    ]
 
 
 def terms(values: Sequence[str]) -> str:

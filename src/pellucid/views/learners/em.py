@@ -12,6 +12,7 @@ from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Dots, Frame, Plot, Stroke
 from pellucid.views.learners import clusters
 from pellucid.views.learners.plane import Plane
+from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Grid, Panel, Text
 from pellucid.views.wording import counted, listed, number, percent
 
@@ -30,8 +31,10 @@ ORIGINS = {
 def frames(run: Run) -> Iterator[Frame]:
     lesson, steps = run.lesson, run.recording.steps
     plane = Plane(lesson)
-    curves = clusters.progress(
-        "Log-likelihood", run.recording.numbers, [step.log_likelihood for step in steps]
+    curves = progress_plots(
+        "Log-likelihood",
+        [place + 1 for place in run.recording.numbers],
+        [step.log_likelihood for step in steps],
     )
     for step, curve in zip(steps, curves, strict=True):
         parts = [f"{number(weight)} × N{place}(row)" for place, weight in enumerate(step.weights)]

@@ -10,7 +10,7 @@ from pellucid.algorithms.learners.parts.conjunctions import EMPTY
 from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame
 from pellucid.views.learners import hypotheses
-from pellucid.views.learners.hypotheses import bracketed, row_number, rule, side_by_side
+from pellucid.views.learners.hypotheses import bracketed, rule, side_by_side
 from pellucid.views.scene import Panel, Text
 from pellucid.views.wording import counted, listed
 
@@ -22,7 +22,7 @@ def frames(run: Run) -> Iterator[Frame]:
         working = f"{bracketed(names, step.before)} ∨ {bracketed(names, row)} = " if step.positive else ""
         lines = (
             ("Before", step.before),
-            (f"Row {row_number(lesson, step.row):,}", row),
+            (f"Row {lesson.row_number(step.row):,}", row),
             ("After", step.hypothesis),
         )
         yield Frame(
@@ -50,7 +50,7 @@ def result(lesson: Lesson, model: Model) -> Iterator[Panel]:
     if model.hypothesis[0] == EMPTY:
         yield Text(("No training row is positive, so there was nothing to learn from.",), "warning")
     if model.negatives_covered:
-        rows = [f"{row_number(lesson, row):,}" for row in covered_negatives(lesson.data, model.hypothesis)]
+        rows = [f"{lesson.row_number(row):,}" for row in covered_negatives(lesson.data, model.hypothesis)]
         which = f" ({listed(rows, 8)})" if rows else ""
         warning = (
             f"The hypothesis is inconsistent: it also accepts {counted(model.negatives_covered, 'negative row')}"

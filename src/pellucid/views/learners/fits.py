@@ -78,16 +78,6 @@ def probability_bars(classes: Sequence[str], chances: np.ndarray) -> Bars:
     )
 
 
-def loss_plots(places: Sequence[int], losses: Sequence[float], unit: str, name: str) -> list[Plot]:
-    """For each frame, the whole run's loss with a marker on that frame's."""
-    x, y = np.array(places, np.float64), np.array(losses)
-    curve, axes = Stroke(x, y, -1), (Axis(unit), Axis(name, (0, float(y.max()) * 1.05 or 1)))
-    return [
-        Plot(*axes, (curve, Dots(x[i, None], y[i, None], 0, size=2.0)), title="Loss", width="half")
-        for i in range(len(x))
-    ]
-
-
 class FitPicture:
     """The rows with a model over them: a curve, decision regions, or fitted against true values."""
 

@@ -35,14 +35,9 @@ def rule(names: Names, hypothesis: np.ndarray, most: int = 12) -> str:
     return f"rows where {listed(demands, most)}" if demands else "every row"
 
 
-def row_number(lesson: Lesson, row: int) -> int:
-    """As the user counts: from 1, in their own table."""
-    return int(row if lesson.rows is None else lesson.rows[row]) + 1
-
-
 def row_is(lesson: Lesson, row: int, positive: bool) -> str:
     label = lesson.names.classes[np.asarray(lesson.data.y)[row]]
-    return f"Row {row_number(lesson, row):,} is {'positive' if positive else 'negative'} ({label})"
+    return f"Row {lesson.row_number(row):,} is {'positive' if positive else 'negative'} ({label})"
 
 
 def concept(lesson: Lesson) -> str:

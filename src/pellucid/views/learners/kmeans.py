@@ -10,6 +10,7 @@ from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame, Stroke
 from pellucid.views.learners import clusters
 from pellucid.views.learners.plane import Plane
+from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Grid, Panel, Text
 from pellucid.views.wording import counted, listed, number, percent
 
@@ -26,7 +27,9 @@ def frames(run: Run, noun: str = "row", origin: str = "") -> Iterator[Frame]:
     plane = Plane(lesson)
     drawn, digits = lesson.data.X[plane.rows], clusters.digits_for(run.model.centres)
     paths = np.stack([plane.project(step.centres) for step in steps], axis=1)[: clusters.MOST_NAMED]
-    curves = clusters.progress("Inertia", run.recording.numbers, [step.inertia for step in steps])
+    curves = progress_plots(
+        "Inertia", [place + 1 for place in run.recording.numbers], [step.inertia for step in steps]
+    )
     for place, step in enumerate(steps):
         trails = Stroke(*clusters.joined(paths[:, : place + 1]), -1)
         plot = clusters.cluster_plot(

@@ -55,7 +55,7 @@ def explanation(lesson: Lesson, model: Model, row: np.ndarray) -> tuple[Panel, .
     if not len(evidence.rows):
         return said, plot
     listed = tuple(
-        (_row(lesson, place), f"{distance:.4g}", _outcome(lesson, outcome), f"{weight:.1%}")
+        (str(lesson.row_number(place)), f"{distance:.4g}", _outcome(lesson, outcome), f"{weight:.1%}")
         for place, distance, outcome, weight in zip(
             *(part[:MOST_LISTED] for part in evidence[:4]), strict=True
         )
@@ -158,10 +158,6 @@ def _holding(axis: Axis, values: np.ndarray) -> Axis:
     )
 
 
-def _row(lesson: Lesson, place: int) -> str:
-    return str((lesson.rows[place] if lesson.rows else place) + 1)
-
-
 def _outcome(lesson: Lesson, value: float) -> str:
     return lesson.names.classes[int(value)] if lesson.names.classes else f"{value:.4g}"
 
@@ -212,12 +208,12 @@ def _sentence(lesson: Lesson, step: Step, evidence: Evidence) -> str:
         values = ", ".join(f"{value:.4g}" for value in step.query[:MOST_TERMS])
         asked, truth = f"the point ({values}{', …' * (len(step.query) > MOST_TERMS)})", ""
     else:
-        asked = f"row {_row(lesson, step.left_out)}, left out of its own vote"
+        asked = f"row {lesson.row_number(step.left_out)}, left out of its own vote"
         truth = f"; it really is {_outcome(lesson, step.model.y[step.left_out])}"
     if step.stage == step.stages:
         return f"For {asked}, {_verdict(lesson, step.model, evidence)}{truth}."
     return (
-        f"For {asked}, neighbour {len(evidence.rows):,} is row {_row(lesson, evidence.rows[-1])}, "
+        f"For {asked}, neighbour {len(evidence.rows):,} is row {lesson.row_number(evidence.rows[-1])}, "
         f"{evidence.distances[-1]:.3g} away, whose {lesson.names.target} is {_outcome(lesson, evidence.outcomes[-1])}."
     )
 
@@ -246,7 +242,7 @@ def _votes(lesson: Lesson, evidence: Evidence, done: bool = True) -> Bars:
     so_far = "" if done else " so far"
     if not lesson.names.classes:
         bars = tuple(
-            Bar(f"Row {_row(lesson, row)}", float(weight), f"{weight:.0%} × {outcome:.4g}")
+            Bar(f"Row {lesson.row_number(row)}", float(weight), f"{weight:.0%} × {outcome:.4g}")
             for row, _, outcome, weight in zip(*(part[:MOST_BARS] for part in evidence[:4]), strict=True)
         )
         more = f"The nearest {len(bars)} of {len(evidence.rows):,}." * (len(bars) < len(evidence.rows))

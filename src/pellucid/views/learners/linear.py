@@ -10,6 +10,7 @@ from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame
 from pellucid.views.learners import fits
 from pellucid.views.learners.fits import short, signed
+from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Panel, Text
 from pellucid.views.wording import counted, listed
 
@@ -20,7 +21,7 @@ def frames(run: Run) -> Iterator[Frame]:
     lesson, steps, picture = run.lesson, run.recording.steps, fits.FitPicture(run.lesson)
     names = _term_names(lesson, run.model.terms)
     places = [number + 1 for number in run.recording.numbers]
-    losses = fits.loss_plots(places, [step.loss for step in steps], "Step", "Mean squared error")
+    losses = progress_plots("Mean squared error", places, [step.loss for step in steps], loss=True)
     for step, loss in zip(steps, losses, strict=True):
         model = run.model._replace(weights=step.weights)
         ending = " This is the exact least-squares fit." if step is steps[-1] else ""

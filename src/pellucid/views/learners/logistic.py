@@ -10,6 +10,7 @@ from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame
 from pellucid.views.learners import fits
 from pellucid.views.learners.fits import short, signed
+from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Panel, Text
 from pellucid.views.wording import listed, percent
 
@@ -23,8 +24,8 @@ CAUTIONS = {
 def frames(run: Run) -> Iterator[Frame]:
     lesson, steps, picture = run.lesson, run.recording.steps, fits.FitPicture(run.lesson)
     name = "Summed log loss" + (" + penalty" if lesson.settings.strength else "")
-    losses = fits.loss_plots(
-        [step.iteration + 1 for step in steps], [step.loss for step in steps], "Step", name
+    losses = progress_plots(
+        name, [step.iteration + 1 for step in steps], [step.loss for step in steps], loss=True
     )
     for step, loss in zip(steps, losses, strict=True):
         penalty = lesson.settings.strength * float((step.weights[:, 1:] ** 2).sum()) / 2

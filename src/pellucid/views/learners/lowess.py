@@ -87,9 +87,11 @@ def explanation(lesson: Lesson, model: Model, row: np.ndarray) -> Iterator[Panel
         yield Text(("This case lies outside the training rows, so the nearest line is extended.",), "warning")
     yield pictures.window(model, model.window(row), row, *pictures.curve(model, model.fitted))
     order, parts = np.argsort(-abs(evidence.shares), kind="stable"), evidence.shares * evidence.outcomes
-    numbers = evidence.rows if lesson.rows is None else np.array(lesson.rows)[evidence.rows]
     table = [
-        (f"{numbers[i] + 1:,}", short(evidence.outcomes[i]), short(evidence.shares[i]), short(parts[i]))
+        (
+            f"{lesson.row_number(evidence.rows[i]):,}",
+            *(short(x[i]) for x in (evidence.outcomes, evidence.shares, parts)),
+        )
         for i in order[:MOST_ROWS]
     ]
     if len(rest := order[MOST_ROWS:]):

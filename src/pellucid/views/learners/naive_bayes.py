@@ -8,7 +8,6 @@ import numpy as np
 from pellucid.algorithms.learners.naive_bayes import Model, Step
 from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame
-from pellucid.views.learners.hypotheses import row_number
 from pellucid.views.scene import Bar, Bars, Figure, Figures, Grid, Panel, Text
 from pellucid.views.wording import counted, listed, number, percent
 
@@ -60,7 +59,7 @@ def _sentence(lesson: Lesson, step: Step, added: np.ndarray, known: int) -> str:
     text = " ".join(str(lesson.data.X[step.start]).split())
     quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
     label = lesson.names.classes[np.asarray(lesson.data.y)[step.start]]
-    return f"Row {row_number(lesson, step.start):,}, “{quote}”, is {label} and adds {words}."
+    return f"Row {lesson.row_number(step.start):,}, “{quote}”, is {label} and adds {words}."
 
 
 def _formula(lesson: Lesson, step: Step, word: int, label: int) -> str:

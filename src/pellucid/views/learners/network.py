@@ -10,6 +10,7 @@ from pellucid.analysis.learning.lesson import Lesson, Run
 from pellucid.views.figures import Frame, Network
 from pellucid.views.learners import fits
 from pellucid.views.learners.fits import short, signed
+from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Grid, Panel, Text
 from pellucid.views.wording import counted
 
@@ -30,9 +31,8 @@ def frames(run: Run) -> Iterator[Frame]:
         gradients = _diagram(lesson, (np.zeros(design.sizes[0]), *slopes.intercepts), slopes.coefs, "Gradients",
             "How the loss changes with each weight (links) and bias (units).")  # fmt: skip
         measured.append((loss, float(np.linalg.norm(trainer.gradient)), gradients))
-    plots = fits.loss_plots(
-        [step.epoch for step in steps], [each[0] for each in measured], "Epoch", _loss_name(lesson, run.model)
-    )
+    epochs, losses = [step.epoch for step in steps], [each[0] for each in measured]
+    plots = progress_plots(_loss_name(lesson, run.model), epochs, losses, "Epoch", loss=True)
     sample = "" if len(targets) == rows else f" (from the {len(targets):,} rows drawn)"
     for step, (loss, length, gradients), plot in zip(steps, measured, plots, strict=True):
         model = run.model._replace(parameters=step.parameters)
