@@ -129,3 +129,19 @@ def test_a_remedy_names_a_control_that_is_on_the_page(browser, app):
         page.reload()
         assert "größe" in settled(page)
         expect(page.get_by_label("Encoding")).to_have_value("cp850")
+
+
+def test_a_column_that_gives_the_outcome_away_can_be_kept(browser, app):
+    rows = ["age,cause,died", *(f"{i % 17}.5,{'heart' * (i % 2)},{i % 2}" for i in range(80))]
+    file = {"name": "ward.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode()}
+    with visit(browser, f"{app.link}#/learn/knn", DESKTOP) as user:
+        page = user.page
+        settled(page)
+        page.locator("input[type=file]").set_input_files(file)
+        page.get_by_role("option", name="cause").wait_for(state="attached")
+        assert 'Left out for giving the outcome away: "cause"' in settled(page)
+        page.get_by_text("Keep columns that would be left out").click()
+        page.get_by_role("checkbox", name="cause").check()
+        assert "--keep cause" in settled(page)
+        page.reload()
+        assert "80 rows, 2 input columns" in settled(page)
