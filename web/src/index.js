@@ -2,7 +2,6 @@
 import { embeddedRequest } from "./embedded.js";
 import { mount } from "./mount.js";
 
-export { mount };
 export { renderWidget } from "./widget.js";
 
 /** Starts a report file, whose answers are the JSON text of `source`. */

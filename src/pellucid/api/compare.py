@@ -5,11 +5,11 @@ from typing import Any
 from pellucid.analysis.comparing.clusters import ClusterComparison, ClusterOptions, compare_clusters
 from pellucid.analysis.comparing.ranking import Ranking, rank_learners
 from pellucid.analysis.learning.problem import Question
-from pellucid.analysis.mapping.fit import Progress, silently
 from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.api.report import Report, path_of
 from pellucid.api.tables import names, table_from
 from pellucid.errors import InputError
+from pellucid.progress import Progress, silently
 from pellucid.render.terminal import scene_text
 from pellucid.views.comparing.clusters import clusters_dict, clusters_scene
 from pellucid.views.comparing.ranking import ranking_dict, ranking_scene

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from pellucid.cli.map import report_name
+from pellucid.cli.report_names import report_name
 lazy from pellucid.analysis.palette import find_palette
 lazy from pellucid.api.palette import Palette, is_page
 lazy from pellucid.data.images import image_format, read_image

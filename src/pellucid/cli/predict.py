@@ -14,12 +14,12 @@ lazy from pellucid.analysis.model_files.saving import read_model
 lazy from pellucid.analysis.predicting.export import predictions_dict
 lazy from pellucid.analysis.predicting.folder import check_folder_outputs, predict_folder
 lazy from pellucid.analysis.predicting.job import predict_batches
+lazy from pellucid.api.predict import TablePrediction
+lazy from pellucid.api.report import check_report_name
 lazy from pellucid.data.batches.folder import is_folder
 lazy from pellucid.data.batches.reading import read_batches
-lazy from pellucid.data.writing import check_outputs, rows_writer, write_atomically
-lazy from pellucid.render.html import render_page
+lazy from pellucid.data.writing import check_outputs, rows_writer
 lazy from pellucid.render.terminal import print_scene
-lazy from pellucid.views.predicting.report import predictions_scene
 lazy from pellucid.views.predicting.summary import predictions_summary
 
 
@@ -50,6 +50,7 @@ def predict_command(
       pellucid predict heart.pellucid new.csv --rows new-rows.csv -o new.html
       pellucid predict heart.pellucid parts --rows answers --cluster tcp://HOST:8786
     """
+    check_report_name(output)
     with showing_progress("Predicting"), ExitStack() as stack:
         if is_folder(table):
             check_folder_outputs(table, rows, output, model)
@@ -67,7 +68,7 @@ def predict_command(
             write = stack.enter_context(rows_writer(rows)) if rows else None
             result = predict_batches(fitted, batches, write, ids=ids, group=group, threads=threads)
         if output:
-            write_atomically(output, render_page(predictions_scene(result, not no_row_data)))
+            TablePrediction(result, [], []).save(output, row_data=not no_row_data)
     if as_json:
         click.echo(json.dumps(predictions_dict(result), allow_nan=False))
     else:

@@ -22,6 +22,11 @@ def listed(items: Iterable[object], most: int | None = 5, joint: str = "and") ->
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def exactly(number: float) -> str:
+    """The shortest text that reads back as this number."""
+    return repr(float(number)).removesuffix(".0")
+
+
 def on_lines(lines: Iterable[int]) -> str:
     lines = list(lines)
     return ("line " if len(lines) == 1 else "lines ") + listed(lines)

@@ -3,7 +3,6 @@
 import math
 
 from pellucid.data.notes import counted as counted
-from pellucid.data.notes import listed as listed
 
 
 def percent(share: float) -> str:

@@ -1,8 +1,7 @@
 // The app's frame. The address is #/page/more/parts?settings, and a page gets everything after its name.
 import { fill, h } from "../dom.js";
-import { iconButton } from "../icons.js";
 import { createStore } from "../store.js";
-import { followTheme } from "../theme.js";
+import { followTheme, themeButton } from "../theme.js";
 import { learnPage } from "./learn/index.js";
 import { classPage, sketchPage } from "./sketch/index.js";
 import { tablesPage } from "./tables/index.js";
@@ -15,7 +14,6 @@ const PAGES = isGuest
 const channels = createStore({});
 const root = h("div.pellucid.app", h("style", STYLE_SHEET), h("style", APP_STYLE_SHEET));
 const links = h("nav", { "aria-label": "Parts of pellucid" });
-const switchTheme = () => channels.set({ chosenTheme: channels.state.theme === "dark" ? "light" : "dark" });
 let main = h("main");
 let lifetime = new AbortController();
 
@@ -44,8 +42,7 @@ async function route() {
 }
 
 followTheme(root, { channels, signal: new AbortController().signal });
-const theme = iconButton("theme", "Switch between light and dark", switchTheme);
-root.append(h("header.top-bar", h("span.brand", "pellucid"), links, theme), main);
+root.append(h("header.top-bar", h("span.brand", "pellucid"), links, themeButton(channels)), main);
 document.body.append(root);
 addEventListener("hashchange", route);
 route();

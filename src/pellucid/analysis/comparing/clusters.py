@@ -13,10 +13,10 @@ from pellucid.analysis.learning.marking import Marks, agreement
 from pellucid.analysis.learning.preparation import SCALES, Preparation, Recipe
 from pellucid.analysis.learning.problem import Problem, Question, pose
 from pellucid.analysis.learning.registry import LEARNERS
-from pellucid.analysis.mapping.fit import Progress, silently
 from pellucid.analysis.mapping.notes import exclusions
 from pellucid.data.table import Table
 from pellucid.errors import InputError
+from pellucid.progress import Progress, silently
 
 MOST_CLUSTERS_TRIED = 8
 MOST_FITTED_ROWS, MOST_SILHOUETTE_ROWS = 5000, 2000

@@ -9,11 +9,10 @@ from pellucid.algorithms.copies import join_units
 from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem, Question, pose, record_units
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.analysis.mapping.notes import MOST_NAMED, exclusions
-from pellucid.analysis.mapping.rule_text import exactly
 from pellucid.analysis.mapping.settings import MapOptions
 from pellucid.analysis.study.outcome import read_outcome
 from pellucid.analysis.study.preparing import Study, prepare_study
-from pellucid.data.notes import counted, quoted
+from pellucid.data.notes import counted, exactly, quoted
 from pellucid.data.table import Table
 
 

@@ -23,15 +23,16 @@ from pellucid.analysis.learning.fitted import guess
 from pellucid.analysis.learning.folds import Fold, k_folds
 from pellucid.analysis.learning.marking import Marks
 from pellucid.analysis.learning.problem import FEWEST_ROWS_FOR_LEAKS, Problem
-from pellucid.analysis.mapping.fit import Progress, score_of, silently
+from pellucid.analysis.mapping.fit import score_of
 from pellucid.analysis.mapping.predictor import fit_predictor
 from pellucid.analysis.mapping.result import Outcome, Score
-from pellucid.analysis.mapping.rule_text import listed
 from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.analysis.study.leaks import NEARLY_PERFECT, suspects_in
 from pellucid.analysis.study.outcome import targets_of
+from pellucid.data.notes import listed
 from pellucid.data.table import Table
 from pellucid.errors import InputError
+from pellucid.progress import Progress, silently
 
 FOLDS, FEWER_FOLDS, LONG_TABLE = 5, 3, 10_000
 MOST_TRAINING_ROWS_MARKED, WARMING_ROWS = 1000, 60
@@ -129,7 +130,7 @@ def _too_good(problem: Problem | None, best: Score, seed: int) -> list[str]:
     importance = fit_predictor(training, settings, None)[1].importance(len(training.is_category))
     if not (suspects := suspects_in(training, importance, best, settings)):
         return []
-    named = listed([problem.schema.features[column].name for column in suspects.alone])
+    named = listed([problem.schema.features[column].name for column in suspects.alone], None)
     rest = f" The other columns score {suspects.without.estimate.value:.3f}." if suspects.without else ""
     return [
         f"Almost perfect alone: {named}.{rest} Leave out what was not known before the outcome (--ignore)."

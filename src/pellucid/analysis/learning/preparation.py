@@ -11,8 +11,8 @@ from pellucid.algorithms.learners.parts.limits import one_of, within
 from pellucid.analysis.learning.lesson import Names
 from pellucid.analysis.learning.problem import Problem, texts_of
 from pellucid.analysis.learning.registry import Learner
-from pellucid.analysis.mapping.rule_text import exactly
 from pellucid.data.names import find_name
+from pellucid.data.notes import exactly
 from pellucid.data.schema import UNSEEN, Feature, Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError

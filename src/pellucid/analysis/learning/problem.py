@@ -12,7 +12,7 @@ from pellucid.analysis.mapping.result import Outcome
 from pellucid.analysis.study.follow_up import follow_up_columns
 from pellucid.analysis.study.leaks import telltale_columns
 from pellucid.analysis.study.outcome import read_outcome
-from pellucid.analysis.study.preparing import SUBJECT_REASON
+from pellucid.analysis.study.preparing import SUBJECT_REASON, TIME_REASON
 from pellucid.analysis.study.subjects import Subjects, find_subjects, subjects_from
 from pellucid.data.kinds.categories import as_text
 from pellucid.data.notes import counted, listed, quoted
@@ -154,7 +154,7 @@ def texts_of(table: Table, name: str) -> np.ndarray:
 def _leaks(table: Table, outcome: Outcome) -> dict[str, str]:
     """The columns that the map leaves out for giving the outcome away; and how they do."""
     times = follow_up_columns(table, outcome.name) if outcome.classes else []
-    timed = dict.fromkeys(times, "it is follow-up time, which is not known in advance")
+    timed = dict.fromkeys(times, TIME_REASON)
     return timed | telltale_columns(table, outcome)
 
 

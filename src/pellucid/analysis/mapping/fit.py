@@ -1,6 +1,5 @@
 """Fitting a map, stage by stage, on arrays."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +25,7 @@ from pellucid.analysis.mapping.numbering import number_groups, router_of
 from pellucid.analysis.mapping.predictor import Training, fit_predictor
 from pellucid.analysis.mapping.result import Score
 from pellucid.analysis.mapping.settings import MapSettings
-
-Progress = Callable[[str, float], None]  # what is being done, and how much of the whole is done
-
-
-def silently(stage: str, done: float) -> None:
-    pass
+from pellucid.progress import Progress, silently
 
 
 class MapFit(NamedTuple):

@@ -9,7 +9,6 @@ import numpy as np
 
 from pellucid.algorithms.machinery.workers import blocks
 from pellucid.analysis.mapping import notes as map_notes
-from pellucid.analysis.mapping.fit import Progress, silently
 from pellucid.analysis.mapping.forest_map import USUAL
 from pellucid.analysis.mapping.methods import methods
 from pellucid.analysis.mapping.model import Explanation, MapModel, TableFit, fit_model
@@ -21,6 +20,7 @@ from pellucid.analysis.study.preparing import Study, prepare_study
 from pellucid.data.notes import counted
 from pellucid.data.table import Table
 from pellucid.errors import InputError
+from pellucid.progress import Progress, silently
 
 FEWEST_ROWS = 30
 

@@ -3,11 +3,10 @@
 from pellucid.analysis.mapping.model import TableFit
 from pellucid.analysis.mapping.notes import exclusions, unlabelled_rows
 from pellucid.analysis.mapping.predictor import column_share
-from pellucid.analysis.mapping.rule_text import exactly
 from pellucid.analysis.mapping.settings import MapSettings
 from pellucid.analysis.mapping.subgroup_figures import MOST_STRETCH, WIDENING
 from pellucid.analysis.study.preparing import Study
-from pellucid.data.notes import counted
+from pellucid.data.notes import counted, exactly
 from pellucid.data.table import Table
 from pellucid.version import __version__
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pellucid.algorithms.machinery.workers import blocks
 from pellucid.algorithms.values import Values, dense_rows
-from pellucid.analysis.mapping.fit import MapFit, Progress, fit_map, silently
+from pellucid.analysis.mapping.fit import MapFit, fit_map
 from pellucid.analysis.mapping.forest_map import ODD_COMBINATION, USUAL, ForestMap, Placement
 from pellucid.analysis.mapping.result import Hierarchy, Outcome, Score
 from pellucid.analysis.mapping.settings import MapSettings
@@ -17,6 +17,7 @@ from pellucid.analysis.study.outcome import targets_of
 from pellucid.analysis.study.preparing import Study
 from pellucid.data.schema import Schema
 from pellucid.errors import InputError
+from pellucid.progress import Progress, silently
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,10 @@ import numpy as np
 
 from pellucid.analysis.mapping.model import TableFit
 from pellucid.analysis.mapping.result import METRIC_WORDS, Outcome, Score
-from pellucid.analysis.mapping.rule_text import exactly, listed
 from pellucid.analysis.mapping.settings import MapOptions
 from pellucid.analysis.study.leaks import Suspects
 from pellucid.analysis.study.preparing import Study
-from pellucid.data.notes import counted
+from pellucid.data.notes import counted, exactly, listed
 
 MOST_NAMED = 6
 RARE_CLASS = 10  # rows
@@ -34,7 +33,7 @@ def warnings(fitted: TableFit, optimistic: bool, suspects: Suspects | None) -> t
         if n < RARE_CLASS
     ]:
         said.append(
-            f"There are too few rows to learn or to judge well the class{'es' * (len(rare) > 1)} {_some(rare)}."
+            f"There are too few rows to learn or to judge well the class{'es' * (len(rare) > 1)} {listed(rare, 12)}."
         )
     return tuple(said)
 
@@ -48,7 +47,7 @@ def _too_good(fitted: TableFit, suspects: Suspects) -> str:
     verb, it, was = ("predict", "them", "Were they") if named[1:] else ("predicts", "it", "Was it")
     without = f"Without {it} the score is {stated(suspects.without)}. " if suspects.without else ""
     return (
-        f"{listed(named)} {verb} {fitted.model.outcome.name} almost perfectly alone. {without}"
+        f"{listed(named, None)} {verb} {fitted.model.outcome.name} almost perfectly alone. {without}"
         f"{was} known before the outcome? If not, leave {it} out (--ignore)."
     )
 
@@ -98,7 +97,7 @@ def notes(fitted: TableFit, options: MapOptions) -> list[str]:
         )
     if gradient := fitted.model.hierarchy.gradient_columns:
         said.append(
-            f"The data is a continuum in {listed(gradient)}: the subgroups are cuts along a gradient."
+            f"The data is a continuum in {listed(gradient, None)}: the subgroups are cuts along a gradient."
         )
     if settings.cut_height is not None and fit.signal:
         clusters = "one cluster, so there are no subgroups"
@@ -122,8 +121,6 @@ def exclusions(reasons: dict[str, str | None], outcome: str) -> dict[str, str]:
     for name, reason in reasons.items():
         if reason is not None and name != outcome:
             by_reason.setdefault(reason, []).append(name)
-    return {"for each, " * (len(names) > 1) + reason: _some(names) for reason, names in by_reason.items()}
-
-
-def _some(names: list[str], most: int = 12) -> str:
-    return listed(names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"])
+    return {
+        "for each, " * (len(names) > 1) + reason: listed(names, 12) for reason, names in by_reason.items()
+    }

@@ -8,16 +8,8 @@ import numpy as np
 from pellucid.algorithms.subgroups.conditions import ANY_NUMBER, Test
 from pellucid.algorithms.values import Values
 from pellucid.analysis.mapping.result import Condition
+from pellucid.data.notes import exactly, listed
 from pellucid.data.schema import Feature, Schema
-
-
-def listed(words: list[str] | tuple[str, ...], joint: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def exactly(number: float) -> str:
-    """The shortest text that reads back as this number."""
-    return repr(float(number)).removesuffix(".0")
 
 
 class RuleWriter:
@@ -60,8 +52,8 @@ def _levels(feature: Feature, chosen: tuple[int, ...]) -> str:
     if not outside:
         return "filled in"
     if len(outside) < len(inside) and len(inside) > 2:
-        return f"not {listed(outside, 'or')}"
-    return listed(inside, "or")
+        return f"not {listed(outside, None, 'or')}"
+    return listed(inside, None, "or")
 
 
 def _span(feature: Feature, tests: list[Test], distinct: np.ndarray) -> str:
@@ -75,7 +67,7 @@ def _span(feature: Feature, tests: list[Test], distinct: np.ndarray) -> str:
     if feature.kind == "date":
         spell, over, at_most = _moment, "after", "on or before"
     elif 1 <= len(matching) <= 2 and len(distinct) <= 10 and (distinct == distinct.round()).all():
-        return listed([exactly(value) for value in matching], "or")
+        return listed([exactly(value) for value in matching], None, "or")
     else:
         spell, over, at_most = exactly, "over", "at most"
     parts = [f"{over} {spell(low)}"] if low != ANY_NUMBER else []

@@ -15,17 +15,10 @@ from pellucid.analysis.sketch.evaluation import split
 from pellucid.analysis.sketch.features import PAD, chosen, far_outside, measure
 from pellucid.analysis.sketch.recogniser import labels_of
 from pellucid.analysis.sketch.scaling import fit_scaling
-from pellucid.data.sketches.drawings import (
-    EXPORTED,
-    PSEUDONYM,
-    Drawing,
-    Progress,
-    Strokes,
-    kept_apart,
-    silently,
-)
+from pellucid.data.sketches.drawings import EXPORTED, PSEUDONYM, Drawing, Strokes, kept_apart
 from pellucid.data.writing import pack, write_files
 from pellucid.errors import InputError
+from pellucid.progress import Progress, silently
 
 File = tuple[str, bytes]  # a path inside the export, and its content
 

@@ -9,10 +9,9 @@ from pellucid.algorithms.scores import has_signal
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.mapping.predictor import Training, fit_predictor
 from pellucid.analysis.mapping.result import FollowUp, Outcome
-from pellucid.analysis.mapping.rule_text import exactly
 from pellucid.analysis.mapping.settings import MapSettings
 from pellucid.data.kinds.identifiers import words_of
-from pellucid.data.notes import counted
+from pellucid.data.notes import counted, exactly
 from pellucid.data.schema import Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError

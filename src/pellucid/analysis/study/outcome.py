@@ -7,7 +7,7 @@ import numpy as np
 
 from pellucid.algorithms.targets import Targets
 from pellucid.analysis.mapping.result import Outcome
-from pellucid.analysis.mapping.rule_text import exactly, listed
+from pellucid.data.notes import exactly, listed
 from pellucid.data.schema import Feature, Schema
 from pellucid.data.table import Table
 from pellucid.errors import InputError
@@ -146,7 +146,7 @@ def _lone_class(
     ) or f"not {name}"
     if positive:
         is_event = any(_alike(wanted, [name]) for wanted in positive)
-        other = other if is_event else listed(sorted(set(positive)), "or")
+        other = other if is_event else listed(sorted(set(positive)), None, "or")
     else:
         is_event = not (_NO_LIKE.fullmatch(name.lower()) or _YES_LIKE.fullmatch(opposite))
     classes = sorted((name, other))
@@ -168,8 +168,8 @@ def _pooled(names: list[str], positive: tuple[str, ...], where: str) -> tuple[li
         raise InputError(
             f"{where} would have only one class: the event (--positive) has all of its values. Leave one out."
         )
-    event = listed(events, "or")
-    rest = listed(sorted(others), "or") if len(others) <= 3 else f"not {event}"
+    event = listed(events, None, "or")
+    rest = listed(sorted(others), None, "or") if len(others) <= 3 else f"not {event}"
     return [event if name in events else rest for name in names], event
 
 

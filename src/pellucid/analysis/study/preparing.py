@@ -19,6 +19,7 @@ from pellucid.data.table import Table
 from pellucid.errors import InputError
 
 FEWEST_GROUPS = 5
+TIME_REASON = "it is follow-up time, which is not known in advance"
 SUBJECT_REASON = "it tells which rows belong to one subject"
 
 
@@ -43,7 +44,7 @@ def prepare_study(table: Table, outcome: Outcome, options: MapOptions) -> Study:
     set_aside = {
         **dict.fromkeys(named(options.ignore), "it was left out on request"),
         **dict.fromkeys(named(options.ids), "it names the rows"),
-        **dict.fromkeys(times, "it is follow-up time, which is not known in advance"),
+        **dict.fromkeys(times, TIME_REASON),
         **{name: SUBJECT_REASON for name in group if name not in kept},
         **({outcome.name: "it is the outcome"} if outcome.name in table.typed else {}),
     }

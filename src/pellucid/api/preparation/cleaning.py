@@ -14,11 +14,12 @@ from pellucid.analysis.mapping.settings import MapOptions, MapSettings
 from pellucid.api.figures.figure import Figure
 from pellucid.api.preparation.columns import chosen_columns, numbers_in
 from pellucid.api.tables import names, table_from
+from pellucid.data.notes import listed
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 from pellucid.views.learning.preparation import LISTED_ROWS
 from pellucid.views.scene import Grid, Panel, Text
-from pellucid.views.wording import counted, listed, number, percent
+from pellucid.views.wording import counted, number, percent
 
 
 class Flagged(Figure):

@@ -6,7 +6,7 @@ from typing import Any
 from pellucid.analysis.learning.preparation import SCALES
 from pellucid.analysis.learning.registry import LEARNERS
 from pellucid.app.tables.choices import NUMBER, OBJECT, TEXT, TEXTS, Shape, checked, checked_reading
-from pellucid.app.tables.recipes import _flags
+from pellucid.app.tables.recipes import as_flags
 from pellucid.errors import InputError
 
 OPTIONS: dict[str, Shape] = {
@@ -38,5 +38,5 @@ def reading_of(body: dict[str, Any]) -> dict[str, Any]:
 def command(options: dict[str, Any], file: str, reading: dict[str, Any]) -> str:
     chosen = {name: options[name] for name in OPTIONS if name in options}
     table = f"./{file}" if file.startswith(("-", "~")) else file
-    words = ["pellucid", "learn", options["algorithm"], table, *_flags(reading | chosen)]
+    words = ["pellucid", "learn", options["algorithm"], table, *as_flags(reading | chosen)]
     return shlex.join([*words, "-o", f"{options['algorithm']}.html"])

@@ -11,7 +11,7 @@ from pellucid.store.analyses import Analysis
 def command(analysis: Analysis, parent: Analysis | None) -> str:
     start = ["predict", download_name(parent, MODEL)] if parent else ["map"]
     outputs = {"-o": REPORT, "--rows": ROWS} | ({} if parent else {"--model": MODEL})
-    words = ["pellucid", *start, _table(analysis), *_flags(analysis.options | analysis.reading)]
+    words = ["pellucid", *start, _table(analysis), *as_flags(analysis.options | analysis.reading)]
     for flag, file in outputs.items():
         words += [flag, download_name(analysis, file)]
     return shlex.join(words)
@@ -38,7 +38,7 @@ def _table(analysis: Analysis) -> str:
     return f"./{name}" if analysis.table.file and name.startswith(("-", "~", "example:")) else name
 
 
-def _flags(settings: dict[str, Any]) -> Iterator[str]:
+def as_flags(settings: dict[str, Any]) -> Iterator[str]:
     for name, value in settings.items():
         if name == "header":
             yield "--header" if value else "--no-header"

@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from pellucid.analysis.mapping.export import score_dict
-from pellucid.analysis.mapping.fit import Progress
 from pellucid.analysis.mapping.job import map_with_model
 from pellucid.analysis.mapping.model import MapModel
 from pellucid.analysis.model_files.saving import read_model
@@ -27,6 +26,7 @@ from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.data.writing import rows_writer, write_atomically
 from pellucid.errors import InputError
+from pellucid.progress import Progress
 from pellucid.render.html import page_answers, render_page
 from pellucid.views.mapping.report import map_scene, model_summary
 from pellucid.views.predicting.report import predictions_scene

@@ -14,7 +14,8 @@ lazy from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import numpy as np
 
 from pellucid.errors import InputError
-lazy from pellucid.data.formats.contents import reporting_damage
+from pellucid.progress import Progress, silently
+lazy from pellucid.data.damage import reporting_damage
 lazy from pellucid.data.sketches.generating import generate_sketches
 
 PROMPTS = ("car", "fish", "house", "tree", "bicycle", "guitar", "pencil", "clock")
@@ -30,7 +31,6 @@ MAX_RECORD_BYTES = 20_000_000  # of one JSON file or line, which takes far more 
 MAX_BAD_LINES = 100
 
 Strokes = tuple[np.ndarray, ...]
-Progress = Callable[[str, float], None]
 Reading = tuple[list["Drawing"], list[str]]  # the drawings, and a message for each thing left out
 _Found = Iterator["Drawing | str"]
 _TEXT_ENDINGS = (".json", ".ndjson")
@@ -90,10 +90,6 @@ def check_text(value: Any, what: str) -> str:
 def kept_apart(drawings: Sequence[Drawing]) -> list[Drawing]:
     """Without the generated drawings, if there are any real ones."""
     return [drawing for drawing in drawings if not drawing.generated] or list(drawings)
-
-
-def silently(stage: str, done: float) -> None:
-    pass
 
 
 def read_drawings(name: str, data: bytes, progress: Progress = silently) -> Reading:

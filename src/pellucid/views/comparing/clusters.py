@@ -7,12 +7,13 @@ from scipy.optimize import linear_sum_assignment
 
 from pellucid.analysis.comparing.clusters import ClusterComparison, Clustering
 from pellucid.analysis.learning.marking import crossed
+from pellucid.data.notes import listed
 from pellucid.views.board import Board, Cell
 from pellucid.views.figures import Dots, Plot
 from pellucid.views.learners.plane import MOST_DOTS
 from pellucid.views.mapping.pictures import sample_rows
 from pellucid.views.scene import Axis, Grid, Matrix, Panel, Scene, Section, Text
-from pellucid.views.wording import counted, listed, number
+from pellucid.views.wording import counted, number
 
 MARGIN = 0.02  # a smaller difference in either score is called even
 WEAK_AGREEMENT, WEAK_SILHOUETTE = 0.1, 0.25

@@ -9,10 +9,11 @@ from pellucid.analysis.comparing.entrants import GUESSING
 from pellucid.analysis.comparing.ranking import Ranking, Standing, error_of
 from pellucid.analysis.learning.marking import fold_figures
 from pellucid.analysis.mapping.result import METRIC_WORDS
+from pellucid.data.notes import listed
 from pellucid.views.figures import Dots, Plot, Stroke
 from pellucid.views.learning.evaluation import class_panels, roc_panel
 from pellucid.views.scene import Axis, Grid, Panel, Scene, Section, Text
-from pellucid.views.wording import counted, listed, number
+from pellucid.views.wording import counted, number
 
 NEAR_PERFECT = 0.995
 

@@ -7,8 +7,9 @@ from pellucid.analysis.exploring.associations import Link
 from pellucid.analysis.exploring.columns import ColumnSummary
 from pellucid.analysis.exploring.job import Exploration
 from pellucid.analysis.exploring.target import Target
+from pellucid.data.notes import listed
 from pellucid.views.scene import Figure, Figures
-from pellucid.views.wording import counted, listed, percent
+from pellucid.views.wording import counted, percent
 
 STRONG = 0.5
 NEARLY_THE_SAME = 0.95

@@ -7,10 +7,10 @@ import polars as pl
 
 from pellucid.analysis.exploring.columns import ColumnSummary
 from pellucid.analysis.exploring.job import Exploration
+from pellucid.data.notes import listed
 from pellucid.views.exploring.columns import MOST_CARDS, clipped
 from pellucid.views.fields import Field, column_field, narrow
 from pellucid.views.scene import Grid
-from pellucid.views.wording import listed
 
 BUDGET = 11_000_000
 CELL_SIZE = 11  # a float in base64

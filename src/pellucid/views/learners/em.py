@@ -9,12 +9,13 @@ import numpy as np
 from pellucid.algorithms.gaussians import Mixture, diagonals, whole
 from pellucid.algorithms.learners.em import Model, Settings, Step
 from pellucid.analysis.learning.lesson import Lesson, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Dots, Frame, Plot, Stroke
 from pellucid.views.learners import clusters
 from pellucid.views.learners.plane import Plane
 from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Grid, Panel, Text
-from pellucid.views.wording import counted, listed, number, percent
+from pellucid.views.wording import counted, number, percent
 
 ENDINGS = {
     "tol": "the gain for each row has fallen below tol",

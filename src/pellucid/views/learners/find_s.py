@@ -8,11 +8,12 @@ import numpy as np
 from pellucid.algorithms.learners.find_s import Model, Step, covered_negatives
 from pellucid.algorithms.learners.parts.conjunctions import EMPTY
 from pellucid.analysis.learning.lesson import Lesson, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Frame
 from pellucid.views.learners import hypotheses
 from pellucid.views.learners.hypotheses import bracketed, rule, side_by_side
 from pellucid.views.scene import Panel, Text
-from pellucid.views.wording import counted, listed
+from pellucid.views.wording import counted
 
 
 def frames(run: Run) -> Iterator[Frame]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from pellucid.algorithms.learners.parts.conjunctions import ANY, EMPTY, meets
 from pellucid.analysis.learning.lesson import Lesson, Names
+from pellucid.data.notes import listed
 from pellucid.views.scene import Grid
-from pellucid.views.wording import listed
 
 MOST_COLUMNS = 24
 KEY = "? accepts any value; ∅ accepts none."

@@ -7,10 +7,11 @@ import numpy as np
 
 from pellucid.algorithms.learners.id3 import LEAF, Model, Step, entropy
 from pellucid.analysis.learning.lesson import Lesson, Names, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Branch, Frame, Tree
 from pellucid.views.learners.hypotheses import level_name
 from pellucid.views.scene import Bar, Bars, Grid, Panel, Text
-from pellucid.views.wording import counted, listed, percent
+from pellucid.views.wording import counted, percent
 
 _NODES_AT_A_GLANCE = 16
 _MOST_NODES, _MOST_BARS, _MOST_TERMS, _MOST_RULES = 40, 25, 6, 200

@@ -7,12 +7,13 @@ import numpy as np
 
 from pellucid.algorithms.learners.kmeans import Model, Step
 from pellucid.analysis.learning.lesson import Lesson, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Frame, Stroke
 from pellucid.views.learners import clusters
 from pellucid.views.learners.plane import Plane
 from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Grid, Panel, Text
-from pellucid.views.wording import counted, listed, number, percent
+from pellucid.views.wording import counted, number, percent
 
 ENDINGS = {
     "settled": "no row changed cluster",

@@ -7,12 +7,13 @@ import numpy as np
 
 from pellucid.algorithms.learners.linear import Model, Step, Terms
 from pellucid.analysis.learning.lesson import Lesson, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Frame
 from pellucid.views.learners import fits
 from pellucid.views.learners.fits import short, signed
 from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Figure, Figures, Panel, Text
-from pellucid.views.wording import counted, listed
+from pellucid.views.wording import counted
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

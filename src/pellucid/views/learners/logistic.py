@@ -7,12 +7,13 @@ import numpy as np
 
 from pellucid.algorithms.learners.logistic import Model, Step
 from pellucid.analysis.learning.lesson import Lesson, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Frame
 from pellucid.views.learners import fits
 from pellucid.views.learners.fits import short, signed
 from pellucid.views.learners.progress import progress_plots
 from pellucid.views.scene import Panel, Text
-from pellucid.views.wording import listed, percent
+from pellucid.views.wording import percent
 
 CAUTIONS = {
     "separated": "A boundary separates the classes, or some of their rows, perfectly, so no finite fit exists "

@@ -7,9 +7,10 @@ import numpy as np
 
 from pellucid.algorithms.learners.naive_bayes import Model, Step
 from pellucid.analysis.learning.lesson import Lesson, Run
+from pellucid.data.notes import listed
 from pellucid.views.figures import Frame
 from pellucid.views.scene import Bar, Bars, Figure, Figures, Grid, Panel, Text
-from pellucid.views.wording import counted, listed, number, percent
+from pellucid.views.wording import counted, number, percent
 
 _WORDS_IN_FRAME, _WORDS_IN_RESULT, _MOST_BARS, _MOST_CLASSES, _LONGEST_QUOTE = 15, 500, 20, 8, 100
 

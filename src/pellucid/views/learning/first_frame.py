@@ -7,11 +7,12 @@ import numpy as np
 from pellucid.analysis.learning.job import Learned
 from pellucid.analysis.learning.preparation import MOST_INDICATORS, Scaling, Treatment, spelled
 from pellucid.data.kinds.categories import as_text
+from pellucid.data.notes import listed
 from pellucid.data.schema import Feature
 from pellucid.data.table import Table
 from pellucid.views.figures import Frame
 from pellucid.views.scene import Grid
-from pellucid.views.wording import counted, listed, number
+from pellucid.views.wording import counted, number
 
 SHOWN_ROWS, SHOWN_COLUMNS, DESCRIBED_COLUMNS, LONGEST_CELL = 6, 10, 60, 160
 _VERBS = {

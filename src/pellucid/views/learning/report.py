@@ -6,13 +6,14 @@ import numpy as np
 
 from pellucid.analysis.learning.job import Case, Learned
 from pellucid.analysis.learning.preparation import Scaling, spelled
+from pellucid.data.notes import listed
 from pellucid.views.figures import Player
 from pellucid.views.flags import scene_without_flags
 from pellucid.views.learners import player, view_of
 from pellucid.views.learning.first_frame import preparation_frame
 from pellucid.views.learning.scores import answer_of, prediction_panels, score_panels
 from pellucid.views.scene import Grid, Panel, Scene, Section, Text
-from pellucid.views.wording import counted, listed
+from pellucid.views.wording import counted
 
 PAGE_ROWS, TERMINAL_ROWS = 1000, 30
 

@@ -7,9 +7,10 @@ import numpy as np
 from pellucid.analysis.learning.job import Learned
 from pellucid.analysis.learning.marking import agreement, fold_figures
 from pellucid.analysis.mapping.result import Outcome
+from pellucid.data.notes import listed
 from pellucid.views.learning.first_frame import cells_of
 from pellucid.views.scene import Figure, Figures, Grid, Matrix, Panel, Text
-from pellucid.views.wording import counted, listed, number, percent
+from pellucid.views.wording import counted, number, percent
 
 LISTED_COLUMNS, LISTED_FOLDS = 6, 20
 _OPTIMISTIC = (

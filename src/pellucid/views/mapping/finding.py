@@ -4,8 +4,9 @@ import numpy as np
 
 from pellucid.analysis.mapping.notes import unlabelled_rows
 from pellucid.analysis.mapping.result import METRIC_WORDS, Estimate, MapResult, Outcome, Score, Subgroup
+from pellucid.data.notes import listed
 from pellucid.views.scene import Figure, Figures, Text
-from pellucid.views.wording import counted, digits_to_part, listed, number, percent
+from pellucid.views.wording import counted, digits_to_part, number, percent
 
 UNSTABLE_BELOW = 0.6
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pellucid.analysis.mapping.result import ColumnUse, MapResult
-from pellucid.data.notes import quoted
+from pellucid.data.notes import listed, quoted
 from pellucid.views.flags import scene_without_flags
 from pellucid.views.mapping.finding import (
     default_subgroups,
@@ -22,7 +22,7 @@ from pellucid.views.mapping.subgroups import characteristics_table, linked_group
 from pellucid.views.mapping.survival import survival_sections
 from pellucid.views.scene import Bar, Bars, Explorer, Grid, Panel, Scene, Section, Text
 from pellucid.views.sharing import NOTES_WITHHELD, WITH_ROWS, file_stem, without_cells
-from pellucid.views.wording import counted, listed, percent
+from pellucid.views.wording import counted, percent
 
 MOST_IMPORTANCE_BARS = 15
 OPTIMISTIC = "Optimistic: in-sample map, which can separate even random labels"

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from pellucid.analysis.mapping.result import MapResult, Outcome
+from pellucid.data.notes import listed
 from pellucid.views.fields import Field, column_field, narrow, number_field
 from pellucid.views.mapping.finding import event_name
 from pellucid.views.mapping.pictures import sample_rows
-from pellucid.views.wording import listed
 
 MOST_ROWS = 100_000
 MOST_COLUMNS = 200

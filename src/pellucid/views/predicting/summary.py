@@ -10,6 +10,7 @@ from pellucid.analysis.mapping.result import METRIC_WORDS, Estimate, Outcome, Sc
 from pellucid.analysis.predicting.job import Predictions
 from pellucid.analysis.predicting.sample import Sample
 from pellucid.analysis.predicting.validation import Agreement, Validation
+from pellucid.data.notes import listed
 from pellucid.views.mapping.finding import (
     estimate_texts,
     event_name,
@@ -18,7 +19,7 @@ from pellucid.views.mapping.finding import (
     score_text,
 )
 from pellucid.views.scene import Grid, Panel, Scene, Section, Text
-from pellucid.views.wording import counted, listed, number, percent
+from pellucid.views.wording import counted, number, percent
 
 MOST_LEADING = 10
 WARNING_TITLE = "Read this before relying on the predictions"

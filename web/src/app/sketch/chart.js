@@ -41,13 +41,14 @@ export function chartView(studio, { channels, signal }) {
   );
   let [zoom, pending, plot, camera, pointer, outline] = [zoomIdentity, 0];
   const askForRegions = followRegions(studio, view, signal);
+  const colours = () => studioPalette(channels.state.palette, state.model.labels);
   const marks = () => view.state.marks ?? (plot?.ids.length > MOST_ICONS ? "symbols" : "icons");
 
   function draw() {
     pending = 0;
     if (!plot || !frame.clientWidth) return;
     const { regions, equal, hidden, opacity } = view.state;
-    const palette = studioPalette(channels.state.palette);
+    const palette = colours();
     const emoji = marks() === "symbols" ? [] : state.model.labels.map(iconOf);
     camera = cameraFor([SPAN, SPAN], frame.clientWidth, frame.clientHeight, zoom, equal);
     fill(rulers, axes(plot, camera, {}));
@@ -73,7 +74,7 @@ export function chartView(studio, { channels, signal }) {
     const hovered = pointer ? near(pointer) : -1;
     fill(
       overlay,
-      chartOverlay(state, camera, studioPalette(channels.state.palette), {
+      chartOverlay(state, camera, colours(), {
         hovered: plot.ids[hovered],
         outline,
       }),
@@ -137,8 +138,7 @@ export function chartView(studio, { channels, signal }) {
   channels.watch(["palette"], schedule);
   onResize(frame, signal, draw);
 
-  const save = (side) =>
-    studio.attempt(() => saveRegions(state.model, camera, side, studioPalette(channels.state.palette)));
+  const save = (side) => studio.attempt(() => saveRegions(state.model, camera, side, colours()));
   const margins = `padding:${MARGIN.top}px ${MARGIN.right}px ${MARGIN.bottom}px ${MARGIN.left}px`;
   return [h("div.figure-body", { style: margins }, frame), legend, chartTools(view, controls, save), caption];
 }

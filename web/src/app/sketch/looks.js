@@ -1,4 +1,6 @@
 // How the studio's labels look on the chart.
+import { HAS_EMOJI } from "../../figures/emoji.js";
+
 const ICONS = new Map(
   Object.entries({
     car: "🚗",
@@ -14,17 +16,14 @@ const ICONS = new Map(
 // Grey, red, yellow, green, cyan, blue, magenta and light grey, in shades that show on both themes.
 const INKS = "#6b7280 #e0312f #dba800 #1f9d4d #12b5cb #2f62e8 #d233c4 #aab2bd".split(" ");
 
-/** Without an emoji font, every icon is the same box as a character that does not exist. */
-function hasEmoji() {
-  const context = document.createElement("canvas").getContext("2d");
-  return context.measureText(ICONS.get("car")).width !== context.measureText("\u{10FFFF}").width;
-}
-const HAS_EMOJI = hasEmoji();
-
 export const iconOf = (label) => (HAS_EMOJI && ICONS.get(label)) || "";
 
-export function studioPalette(palette) {
-  return { ...palette, colours: palette.colours.map((colour, place) => INKS[place - 1] ?? colour) };
+/** A built-in label keeps its colour whichever others there are, and the rest take what is left. */
+export function studioPalette(palette, labels) {
+  const own = labels.map((label) => INKS[[...ICONS.keys()].indexOf(label)]);
+  const spare = INKS.filter((ink) => !own.includes(ink));
+  const inks = own.map((ink) => ink ?? spare.shift());
+  return { ...palette, colours: palette.colours.map((colour, place) => inks[place - 1] ?? colour) };
 }
 
 export function dots(x, y, styles, shape = "own") {

@@ -1,5 +1,5 @@
 import { embeddedRequest } from "../../embedded.js";
-import { mount } from "../../index.js";
+import { mount } from "../../mount.js";
 import { createStore } from "../../store.js";
 
 /** Shows a report's answers in the app's theme, until the page is left or the result is destroyed. */

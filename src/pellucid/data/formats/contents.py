@@ -1,1 +1,0 @@
-from pellucid.data.damage import reporting_damage as reporting_damage
