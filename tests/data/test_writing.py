@@ -179,3 +179,9 @@ def test_what_cannot_be_written_is_refused(read, tmp_path):
         check_rows_output("out.XLSX", as_table(np.zeros((1, 16_385))))
     with pytest.raises(InputError, match="32,767 characters"):
         write_rows(tmp_path / "out.xlsx", read("a,b / 1," + "x" * 40_000), {})
+
+
+def test_a_read_only_folder_is_refused_before_the_work(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: path != tmp_path)  # root can write anywhere
+    with pytest.raises(InputError, match="read-only"):
+        check_outputs([tmp_path / "report.html"], [])

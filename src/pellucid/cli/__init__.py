@@ -73,6 +73,5 @@ main.add_command(learn_command)
 main.add_command(compare_command)
 main.add_command(palette_command)
 main.add_command(sketch_command)
-sketch_command.epilog = "\b\nExample:\n  pellucid sketch evaluate example:sketches"
 main.add_command(completion_command)
 _finish(main)

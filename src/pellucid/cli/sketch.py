@@ -19,6 +19,10 @@ def sketch_command() -> None:
 
     DRAWINGS is a file saved from the pad, a Quick, Draw! .ndjson file, a folder or zip of those, an
     export, a workspace, or the generated example:sketches.
+
+    \b
+    Example:
+      pellucid sketch evaluate example:sketches
     """
 
 

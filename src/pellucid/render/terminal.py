@@ -19,7 +19,10 @@ from pellucid.views.scene import Bars, Figures, Grid, Matrix, Panel, Scene, Text
 
 # Control characters, line separators, direction overrides and surrogates: none may reach the terminal.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-ASCII_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "–": "-", "−": "-", "²": "2", "·": "-", "×": "x"})
+ASCII_SIGNS = str.maketrans({
+    "≤": "<=", "≥": ">=", "–": "-", "−": "-", "²": "2", "·": "-", "×": "x", "Δ": "d", "Σ": "sum", "₂": "2",
+    "→": "->", "∅": "none", "√": "sqrt", "⟨": "<", "⟩": ">", "─": "-", "“": '"', "”": '"',
+})  # fmt: skip
 WIDEST = 120
 MOST_STEPS, OPENING_STEPS, CLOSING_STEPS = 20, 8, 3
 MOST_STEP_ROWS = 12

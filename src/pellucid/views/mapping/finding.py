@@ -89,13 +89,13 @@ def _verdict(result: MapResult) -> str:
     grade = next(words for floor, words in grades if skill >= floor)
     ranked = sorted(result.columns, key=lambda column: -column.importance)[:3]
     leading = [c.name for c in ranked if c.used and c.importance > 0.15 * ranked[0].importance]
-    verb = "matters" if len(leading) == 1 else "matter"
-    drivers = f" {listed(leading)} {verb} most." if leading else ""
+    subject = "column that matters most is" if len(leading) == 1 else "columns that matter most are"
+    drivers = f" The {subject} {listed(leading)}." if leading else ""
     if score.estimate.low <= score.chance and score.metric == "accuracy":
         return (
             f"The columns are linked to {name}, but do not name its class better than guessing does.{drivers}"
         )
-    return f"{name} can be predicted {grade} from this table.{drivers}"
+    return f"This table predicts {name} {grade}.{drivers}"
 
 
 def _outcome_sentence(outcome: Outcome) -> str:
