@@ -88,7 +88,7 @@ def use_the_commands(stranger: Stranger) -> None:
     stranger.run("sketch evaluate example:sketches --features width,height --resolution 20 -o regions.svg")
     for written in ("breast-cancer-map.html", "answers.parquet", "steps.html", "regions.svg"):
         assert (stranger.folder / written).stat().st_size
-    assert "cluster extra" in stranger.run("map example:iris --cluster 127.0.0.1:1", status=2)[1]
+    assert "cluster extra" in stranger.run("map example:iris --cluster 127.0.0.1:0", status=2)[1]
 
 
 def use_the_app(stranger: Stranger) -> None:

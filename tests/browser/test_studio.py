@@ -158,10 +158,8 @@ def test_regions_follow_the_zoom_and_name_what_lies_there(teacher):
     expect(frame).to_have_attribute("data-regions", re.compile(r"^0\.22"))
     page.get_by_label("Size of the picture").select_option("100")
     picture = Image.open(io.BytesIO(downloaded(page, "Save the regions as PNG")))
-    assert (picture.size, picture.getpixel((0, 0))) == (
-        (100, 100),
-        (0xE0, 0x31, 0x2F),
-    )  # the second label's red
+    assert picture.size == (100, 100)
+    assert picture.getpixel((0, 0)) == (0x1F, 0x9D, 0x4D)  # a tree is green, whichever labels there are
     teacher.press("Regions")
     expect(frame).to_have_attribute("data-regions", "")
 

@@ -74,10 +74,10 @@ def test_parts_as_other_programs_write_them():
         (("parts", "--rows", "used"), "already in use"),
         (("parts", "--rows", "out.csv"), "Name a new folder"),
         (("parts", "--rows", "out", "-o", "out"), "one file"),
-        (("parts", "-o", "parts/0.parquet"), "would replace the input"),
+        (("parts", "-o", "parts/0.parquet"), "End the name in .html"),
         (("parts", "--rows", "out", "--id", "nobody"), "nobody"),
         (("used",), "no .parquet files"),
-        (("parts/0.parquet", "--cluster", "127.0.0.1:1"), "is not a folder"),
+        (("parts/0.parquet", "--cluster", "127.0.0.1:0"), "is not a folder"),
     ],
 )
 def test_refusals_change_nothing(arguments, words):

@@ -274,4 +274,4 @@ def test_no_scheduler_no_workers_and_a_scheduler_lost(monkeypatch):
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "cluster extra" in refusal("map", "t.csv", "--cluster", "127.0.0.1:1")
+    assert "cluster extra" in refusal("map", "t.csv", "--cluster", "127.0.0.1:0")
