@@ -50,20 +50,21 @@ def predict_command(
       pellucid predict heart.pellucid new.csv --rows new-rows.csv -o new.html
       pellucid predict heart.pellucid parts --rows answers --cluster tcp://HOST:8786
     """
-    check_report_name(output)
     with showing_progress("Predicting"), ExitStack() as stack:
-        if is_folder(table):
+        if in_parts := is_folder(table):
             check_folder_outputs(table, rows, output, model)
-            fitted = read_model(model).model
-            with on_cluster(cluster):
-                result = predict_folder(fitted, table, rows, reading, ids=ids, group=group, threads=threads)
         elif cluster is not None:
             raise InputError(
                 f"{table} is not a folder. Name a folder of Parquet parts, or leave out --cluster."
             )
         else:
             check_outputs([output, rows], [model, table])
-            fitted = read_model(model).model
+        check_report_name(output)
+        fitted = read_model(model).model
+        if in_parts:
+            with on_cluster(cluster):
+                result = predict_folder(fitted, table, rows, reading, ids=ids, group=group, threads=threads)
+        else:
             batches = read_batches(table, reading, [feature.name for feature in fitted.schema.features])
             write = stack.enter_context(rows_writer(rows)) if rows else None
             result = predict_batches(fitted, batches, write, ids=ids, group=group, threads=threads)
