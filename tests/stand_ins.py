@@ -10,9 +10,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from pellucid.cli import main
+from pellucid.data.sketches.drawings import PROMPTS
 from pellucid.data.writing import write_files
-
-LABELS = ("car", "fish", "house", "tree", "bicycle", "guitar", "pencil", "clock")
 
 
 def patients(random, rows):
@@ -29,7 +28,7 @@ def patients(random, rows):
 
 def session(random, number):
     drawings = {
-        label: [random.integers(0, 50 * (size + 1), (12, 2)).tolist()] for size, label in enumerate(LABELS)
+        label: [random.integers(0, 50 * (size + 1), (12, 2)).tolist()] for size, label in enumerate(PROMPTS)
     }
     return json.dumps({"student": f"Contributor {number}", "session": number, "drawings": drawings}).encode()
 

@@ -23,6 +23,12 @@ def settled(page):
     return page.locator(".learn-result").inner_text()
 
 
+def upload(page, name, rows, encoding="utf-8"):
+    settled(page)
+    file = {"name": name, "mimeType": "text/csv", "buffer": "\n".join(rows).encode(encoding)}
+    page.locator("input[type=file]").set_input_files(file)
+
+
 def choose(page, label, value):
     page.get_by_label(label, exact=True).select_option(value)
     return settled(page)
@@ -99,11 +105,9 @@ def test_painting_undoing_and_sharing_points(browser, app, device):
 @DEVICES
 def test_an_own_file_with_markup_in_its_names(browser, app, device):
     rows = [f"{MARKUP},<b>size</b>,kind", *(f"{i % 7}.5,{i % 5}.5,<i>{'ab'[i % 2]}</i>" for i in range(30))]
-    file = {"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode()}
     with visit(browser, f"{app.link}#/learn", device) as user:
         page = user.page
-        settled(page)
-        page.locator("input[type=file]").set_input_files(file)
+        upload(page, f"{MARKUP}.csv", rows)
         page.get_by_role("option", name="<b>size</b>").wait_for(state="attached")
         assert "30 rows, 2 input columns" in settled(page)
         page.get_by_text("Leave columns out").click()
@@ -117,11 +121,9 @@ def test_an_own_file_with_markup_in_its_names(browser, app, device):
 
 def test_a_remedy_names_a_control_that_is_on_the_page(browser, app):
     rows = ["größe,kind", *(f"{i}.5,{'abc'[i % 3]}" for i in range(12))]
-    file = {"name": "old.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode("cp850")}
     with visit(browser, f"{app.link}#/learn/find-s", DESKTOP) as user:
         page = user.page
-        settled(page)
-        page.locator("input[type=file]").set_input_files(file)
+        upload(page, "old.csv", rows, "cp850")
         expect(page.get_by_role("alert")).to_contain_text("as the positive class.", timeout=60_000)
         enter(page, "Positive class", "a")
         page.get_by_text("How the file is read").click()
@@ -133,11 +135,9 @@ def test_a_remedy_names_a_control_that_is_on_the_page(browser, app):
 
 def test_a_column_that_gives_the_outcome_away_can_be_kept(browser, app):
     rows = ["age,cause,died", *(f"{i % 17}.5,{'heart' * (i % 2)},{i % 2}" for i in range(80))]
-    file = {"name": "ward.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode()}
     with visit(browser, f"{app.link}#/learn/knn", DESKTOP) as user:
         page = user.page
-        settled(page)
-        page.locator("input[type=file]").set_input_files(file)
+        upload(page, "ward.csv", rows)
         page.get_by_role("option", name="cause").wait_for(state="attached")
         assert 'Left out for giving the outcome away: "cause"' in settled(page)
         page.get_by_text("Keep columns that would be left out").click()

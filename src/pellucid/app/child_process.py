@@ -17,6 +17,7 @@ lazy from pellucid.app.learning.answering import answer
 lazy from pellucid.app.tables.cases import explain_cases
 lazy from pellucid.app.tables.preview import overview, preview
 lazy from pellucid.app.tables.tasks import make_map, open_model, predict_file
+lazy from pellucid.views.flags import without_flags
 
 OUT_OF_MEMORY = "This computer ran out of memory. Close other programs, or try a part of the table."
 TASKS: dict[str, Callable[..., Any]] = {  # each imports only what it needs, when it is first asked for
@@ -46,7 +47,7 @@ def main() -> None:
         try:
             send("answer", TASKS[name](lambda *now: send("progress", _progress(*now)), **arguments))
         except InputError as error:
-            send("error", str(error))
+            send("error", without_flags(str(error)))
         except MemoryError:
             send("error", OUT_OF_MEMORY)
         except Exception as error:

@@ -54,7 +54,7 @@ def compare_command(
     """
     with showing_progress("Reading the table") as progress, on_cluster(cluster):
         check_outputs([output], [table])
-        check_report_name(output or "")
+        check_report_name(output)
         shown = draw[0].split(",") if len(draw) == 1 else draw
         comparison = compare(load_table(table, reading), draw=shown, progress=progress, **given)
         if output:

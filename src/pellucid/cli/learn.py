@@ -92,7 +92,7 @@ def learn_command(
     """
     with showing_progress("Learning"):
         check_outputs([output, model], [table])
-        check_report_name(output or "")
+        check_report_name(output)
         learned = _learned(algorithm, table, reading, given)
         if output:
             Learning(learned).save(output)

@@ -118,8 +118,7 @@ def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | P
             raise InputError(
                 f"Cannot write {output}: the folder {path.parent} does not exist. Create it first."
             )
-        is_device = os.path.exists(output) and not os.path.isfile(output)  # noqa: PTH110, PTH113
-        if not is_device and not os.access(path.parent, os.W_OK):
+        if not _is_device(output) and not os.access(path.parent, os.W_OK):
             raise InputError(f"Cannot write {output}: the folder {path.parent} is read-only. Name another.")
         written[identity] = output
 

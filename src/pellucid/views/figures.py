@@ -50,9 +50,8 @@ class Plot(Panel):
     height: int | None = None  # of the area inside the axes, in pixels
     emoji: tuple[str, ...] = ()  # for each style, a character drawn in place of its symbol
     tinted: bool = False  # the emoji take their style's colour
-    lanes: tuple[
-        str, ...
-    ] = ()  # in place of the y axis's numbers, names written above y = 0, -1, -2 and so on
+    # In place of the y axis's numbers, names written above y = 0, -1, -2 and so on.
+    lanes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 import numba
@@ -31,10 +32,11 @@ def inner(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
+@cache  # it tries the disk, and is asked at every compilation
 def kernels_are_kept() -> bool:
     """False if no folder can hold them, so that every run compiles."""
     with suppress(RuntimeError):
-        KernelCache(kernels_are_kept)
+        KernelCache(kernel)
         return True
     return False
 

@@ -52,9 +52,8 @@ def _parsed(text: str) -> Any:
 def _typed(value: Any, hint: Any) -> Any:
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if origin in (Union, UnionType):
-        for choice in sorted(
-            arguments, key=lambda choice: choice is not NoneType
-        ):  # "none" is None before a word
+        # "none" is None before it is a word.
+        for choice in sorted(arguments, key=lambda choice: choice is not NoneType):
             with suppress(ValueError):
                 return _typed(value, choice)
     elif hint is Any or (origin is Literal and value in arguments):

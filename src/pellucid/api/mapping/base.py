@@ -55,9 +55,8 @@ class ForestMapEstimator(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None, leaves: Any = None) -> Self:
         """`groups` names each row's subject. `leaves` is any forest's (rows, trees) leaf matrix to draw from."""
-        self.__dict__.pop(
-            "model_", None
-        )  # if this fit fails, the last model must not answer with its classes
+        # If this fit fails, the last model must not answer with its classes.
+        self.__dict__.pop("model_", None)
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         data, name = checked(self, X, reset=True), getattr(y, "name", None)

@@ -14,7 +14,6 @@ from pellucid.data.reading import load_table
 from pellucid.data.table import Table
 from pellucid.errors import InputError
 from pellucid.render.html import page_answers
-from pellucid.views.flags import without_flags
 from pellucid.views.learning.export import learned_dict
 from pellucid.views.learning.report import learned_scene
 
@@ -25,15 +24,6 @@ def answer(
     source: str, reading: dict[str, Any], painted: str | None = None, options: dict[str, Any] | None = None
 ) -> dict[str, str]:
     """The replay, or without `options` the table's columns: as text, which the server passes on unparsed."""
-    try:
-        return _answer(source, reading, painted, options)
-    except InputError as error:
-        raise InputError(without_flags(str(error))) from None
-
-
-def _answer(
-    source: str, reading: dict[str, Any], painted: str | None, options: dict[str, Any] | None
-) -> dict[str, str]:
     table = _small_table(source, ReadOptions(**reading), painted)
     if options is None:
         return {"json": json.dumps({"columns": table.frame.columns})}

@@ -132,9 +132,8 @@ class Studio:
 
     def review(self, ready: Ready) -> tuple[Curve, dict[int, str]]:
         with self._reviewing:
-            return self._curve(ready.untaught), {} if ready.material.generated else self._suspects(
-                ready.material
-            )
+            curve, material = self._curve(ready.untaught), ready.material
+            return curve, {} if material.generated else self._suspects(material)
 
     def last_chart(self, ready: Ready) -> Chart | None:
         """The one that the page is showing."""

@@ -9,7 +9,6 @@ from pellucid.app.child import Child
 from pellucid.app.tables.files import MODEL
 from pellucid.errors import InputError
 from pellucid.store.analyses import Analyses, Analysis
-lazy from pellucid.views.flags import without_flags
 
 IDLE_SECONDS = 120
 
@@ -66,7 +65,7 @@ class Jobs:
                 if await asyncio.to_thread(self.store.start, analysis.id):
                     await self._run(analysis)
             except InputError as error:
-                await self._fail(analysis.id, without_flags(str(error)))
+                await self._fail(analysis.id, str(error))
             except (OSError, sqlite3.Error) as error:
                 await self._fail(analysis.id, f"The analysis could not be saved ({error}).")
             finally:

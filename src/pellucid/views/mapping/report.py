@@ -1,5 +1,6 @@
 """A map as a whole report, and as a short summary."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -115,6 +116,22 @@ def _map_lead(result: MapResult) -> str:
     return lead if result.optimistic else f"{lead} No row's own outcome decides where it lands."
 
 
+def explorer_of(
+    result: MapResult, drawn: np.ndarray, heading: str, guide: tuple[str, ...], omissions: Iterable[str]
+) -> Explorer:
+    """`drawn` are the training rows that it holds."""
+    return Explorer(
+        heading=heading,
+        x=MAP_X,
+        y=MAP_Y,
+        groups=linked_groups(result, drawn),
+        guide=guide,
+        export_name=file_stem(result.table.name),
+        stamp=OPTIMISTIC if result.optimistic else None,
+        caption=" ".join(omissions),
+    )
+
+
 def _explorer_section(result: MapResult, rows: RowData) -> Section:
     drawn = rows.points.rows
     count = counted(len(result.position), "row")
@@ -123,20 +140,12 @@ def _explorer_section(result: MapResult, rows: RowData) -> Section:
     error = (
         "the probability not given to the true class" if result.outcome.classes else "the size of the miss"
     )
-    explorer = Explorer(
-        heading=f"{result.table.name}: {count}",
-        x=MAP_X,
-        y=MAP_Y,
-        groups=linked_groups(result, drawn),
-        guide=(
-            "Each mark is one row. Only closeness has meaning: the axes have no units, and the width of a "
-            "gap says little.",
-            f"Error, among the colourings, is {error}.",
-        ),
-        export_name=file_stem(result.table.name),
-        stamp=OPTIMISTIC if result.optimistic else None,
-        caption=" ".join(rows.omissions),
+    guide = (
+        "Each mark is one row. Only closeness has meaning: the axes have no units, and the width of a "
+        "gap says little.",
+        f"Error, among the colourings, is {error}.",
     )
+    explorer = explorer_of(result, drawn, f"{result.table.name}: {count}", guide, rows.omissions)
     return Section("The map", (explorer,), _map_lead(result), "Map")
 
 

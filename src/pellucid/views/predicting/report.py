@@ -12,10 +12,9 @@ from pellucid.analysis.predicting.validation import Validation
 from pellucid.views.fields import Field, narrow
 from pellucid.views.flags import scene_without_flags
 from pellucid.views.mapping.performance import performance_panels
-from pellucid.views.mapping.pictures import MAP_X, MAP_Y, SMALLEST_BIN, binned_map, sample_rows
-from pellucid.views.mapping.report import OPTIMISTIC, WITHOUT_ROWS
+from pellucid.views.mapping.pictures import SMALLEST_BIN, binned_map, sample_rows
+from pellucid.views.mapping.report import OPTIMISTIC, WITHOUT_ROWS, explorer_of
 from pellucid.views.mapping.rows import Points, embedded_rows
-from pellucid.views.mapping.subgroups import linked_groups
 from pellucid.views.mapping.survival import survival_sections
 from pellucid.views.predicting.summary import (
     WARNING_TITLE,
@@ -26,8 +25,8 @@ from pellucid.views.predicting.summary import (
     subgroup_tables,
     title,
 )
-from pellucid.views.scene import Explorer, Lines, Panel, Scene, Section, Text
-from pellucid.views.sharing import WITH_ROWS, file_stem, without_cells
+from pellucid.views.scene import Lines, Panel, Scene, Section, Text
+from pellucid.views.sharing import WITH_ROWS, without_cells
 from pellucid.views.wording import counted
 
 CHOSEN_BEFORE = "These are the new rows alone, in subgroups that were chosen without them."
@@ -98,20 +97,13 @@ def _explorer(result: Predictions, model: MapModel) -> tuple[Section, dict[str, 
         )
     if len(old) < len(model.position):
         omissions.append(f"{len(old):,} of the {len(model.position):,} training rows are drawn.")
-    explorer = Explorer(
-        heading=f"{sample.table.name}: {counted(len(places), 'new row')} on the training map",
-        x=MAP_X,
-        y=MAP_Y,
-        groups=linked_groups(trained, old),
-        guide=(
-            "New rows are in colour and training rows in grey. Open a new row to see what pushed its "
-            "prediction, and the training rows behind it.",
-            "Training rows show only their outcome, prediction and subgroup.",
-        ),
-        export_name=file_stem(trained.table.name),
-        stamp=OPTIMISTIC if trained.optimistic else None,
-        caption=" ".join(omissions),
+    heading = f"{sample.table.name}: {counted(len(places), 'new row')} on the training map"
+    guide = (
+        "New rows are in colour and training rows in grey. Open a new row to see what pushed its "
+        "prediction, and the training rows behind it.",
+        "Training rows show only their outcome, prediction and subgroup.",
     )
+    explorer = explorer_of(trained, old, heading, guide, omissions)
     lead = (
         "The map has not moved: each new row is placed among the training rows most like it. "
         "The figures in the list of subgroups are from training."

@@ -57,11 +57,13 @@ def allowing_for_codes(X: np.ndarray, settings: Settings) -> Settings:
 
     So each value is taken to stand for the step around it, whose variance is step² / 12.
     """
+    if settings.reg_covar is not None:
+        return settings
     rounding = np.zeros(X.shape[1])
     for place, values in enumerate(map(np.unique, X.T)):
         if 1 < len(values) <= min(MOST_CODES, len(X) / FEWEST_ROWS_A_CODE):
             rounding[place] = np.diff(values).min() ** 2 / 12
-    if settings.reg_covar is not None or not rounding.any():
+    if not rounding.any():
         return settings
     return replace(settings, reg_covar=(variance_floor(settings, X.var(axis=0)) + rounding).tolist())
 
